@@ -1,0 +1,139 @@
+import type { Item, LaidOutPage } from './definitions.js';
+import type { Json, JsonObject } from './json.js';
+import type { ListKind, Revision, Wire } from './protocol.js';
+import type { FaultType, ProbeKind } from './scenario-schema.js';
+
+/** Everything that happened in one case, in order. Servers are numbered from 0. */
+export type History = HistoryEvent[];
+export type HistoryEvent = ServerEvent | DriverEvent;
+
+export type ServerEvent =
+  | VersionEvent
+  | RequestEvent
+  | PageEvent
+  | FailureEvent
+  | NotificationEvent
+  | CallEvent
+  | { type: 'handshake'; server: number; revision: Revision; wire: Wire }
+  | { type: 'identity-changed'; server: number }
+  /** A request for a list that the scenario lacks. `declared`: its capability is there. */
+  | { type: 'unserved'; server: number; list: ListKind; declared: boolean }
+  | { type: 'over-budget'; server: number; list: ListKind; method: string; budget: number };
+
+interface OnList {
+  server: number;
+  list: ListKind;
+}
+
+/** A whole version of one list, numbered from 0. */
+export interface VersionEvent extends OnList {
+  type: 'version';
+  version: number;
+  pages: LaidOutPage[];
+  endless: boolean;
+  /** What becomes of the cursors of earlier versions. */
+  cursors: 'live' | 'snapshot' | 'expire';
+}
+
+/** A list request arrived. Its `page` or `failure` has the same `request` number. */
+export interface RequestEvent extends OnList {
+  type: 'request';
+  request: number;
+  cursor: Json | undefined;
+}
+
+/** A page was sent. `index` counts from 0. */
+export interface PageEvent extends OnList {
+  type: 'page';
+  request: number;
+  version: number;
+  index: number;
+  items: Item[];
+  next: Json | undefined;
+  ttlMs: number;
+}
+
+export type FailureReason = Exclude<FaultType, 'identity'> | 'unknown-cursor';
+
+export interface FailureEvent extends OnList {
+  type: 'failure';
+  request: number;
+  reason: FailureReason;
+}
+
+/** `list_changed` went out on a channel that the client had open. */
+export interface NotificationEvent extends OnList {
+  type: 'notification';
+  version: number;
+  count: number;
+  /** Whether it reaches the client before any later reply. */
+  ordered: boolean;
+  /** Whether the server had declared `listChanged`. */
+  declared: boolean;
+}
+
+export interface CallEvent {
+  type: 'call';
+  server: number;
+  name: string;
+  arguments: Json | undefined;
+  /** Metadata of the tool that the call ignored. The server refused it. */
+  lacks?: 'task' | 'header';
+  asTask?: true;
+}
+
+export type DriverEvent =
+  | AskEvent
+  | AnswerEvent
+  /** The driver let this much time pass. */
+  | { type: 'waited'; ms: number }
+  /** The settle time is over, and the latest `list` answer stands. */
+  | { type: 'settled'; list: ListKind }
+  /** A schema of this item does not compile, or not in every dialect. */
+  | { type: 'uncompilable'; key: string; schema: 'inputSchema' | 'outputSchema' }
+  | { type: 'hung'; ask: number }
+  | { type: 'crashed'; cause: 'exit' | 'uncaught-error'; error: string };
+
+/** The driver asked the adapter for something. */
+export interface AskEvent {
+  type: 'ask';
+  ask: number;
+  op: 'connect' | 'list' | 'peek' | 'refresh' | 'page' | 'call' | 'close';
+  list: ListKind;
+  /** A repeat of `list` while the driver waits for a change to show. */
+  poll?: true;
+  probe?: Probe;
+}
+
+export interface Probe {
+  kind: ProbeKind;
+  /** The name that `list` gave. */
+  name: string;
+  /** The server and its name for the tool. */
+  server: number;
+  tool: string;
+  arguments: JsonObject;
+  /** The result armed on the server. */
+  result: JsonObject;
+  /** By item key, for each version of the tool: whether the value fits. Absent if in doubt. */
+  resultFits: Record<string, boolean>;
+  argumentsFit: Record<string, boolean>;
+}
+
+export interface SeenEntry {
+  name: string;
+  /** The URI or template if the entry has one, else the name. */
+  identity: string;
+  marker: string | undefined;
+  inputSchema: Json | undefined;
+  outputSchema: Json | undefined;
+}
+
+export interface AnswerEvent {
+  type: 'answer';
+  ask: number;
+  entries?: SeenEntry[];
+  incomplete?: true;
+  /** Present if the adapter threw. */
+  error?: string;
+}

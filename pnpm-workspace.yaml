@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+allowBuilds:
+  esbuild: false
+  unrs-resolver: false
+  '@parcel/watcher': false
