@@ -1,0 +1,12 @@
+export { MAX_FILE_BYTES, readJsonFile, writeTextFile } from './files.js';
+export { htmlBadge, htmlPage, htmlProse, htmlTable, htmlText } from './html-page.js';
+export { mergeReports } from './merge.js';
+export { quoteCommand } from './shell.js';
+export { readBaseline, updateBaseline } from './baseline.js';
+export { readReport, renderJson } from './json.js';
+export { readScenario, renderScenario, saveScenarios, slugOf } from './scenario-files.js';
+export { renderExplanation, ruleReferenceTables } from './explanation.js';
+export { renderFinding, renderTerminal, type TerminalOptions } from './terminal.js';
+export { renderFindingHtml, renderHtml } from './html.js';
+export { renderJunit } from './junit.js';
+export { safeLines, safeText } from './text.js';

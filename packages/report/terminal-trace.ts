@@ -1,0 +1,60 @@
+import type { TraceLine } from '#model';
+import * as story from './story.js';
+import { safeText } from './text.js';
+
+/** The label of a line, then its cells. */
+function cellsOf(line: TraceLine): string[] {
+  switch (line.type) {
+    case 'page': {
+      const label = story.pageText(line);
+      const cursor = story.cursorText(line.cursor);
+      if (!line.items) return [label, cursor, `-> ${story.failureText(line)}`];
+      return [label, cursor, `-> ${story.namesText(line.items)}`, story.nextText(line.next)];
+    }
+    case 'change':
+      return ['change', `the server now has ${story.namesText(line.items)}`];
+    case 'notification':
+      return ['notify', story.notificationText(line)];
+    case 'answer':
+      return [`${line.op}()`, story.answerText(line)];
+    case 'call': {
+      const misuse = story.misuseText(line);
+      const tool = `${story.nameText(line.tool)}${misuse ? ` (${misuse})` : ''}`;
+      const result = line.arrived ? story.resultText(line) : 'never arrived,';
+      return ['call()', tool, `-> ${result} ${story.outcomeText(line)}`];
+    }
+    case 'note':
+      return ['', safeText(line.text)];
+  }
+}
+
+/** One long cell must not push every other line off the screen. */
+const MAX_PADDING = 32;
+
+function aligned(rows: string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.slice(0, -1).forEach(({ length }, column) => {
+      if (length <= MAX_PADDING) widths[column] = Math.max(widths[column] ?? 0, length);
+    });
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+/** One line of text for each line of the trace. Servers and lists are named only if they vary. */
+export function traceText(trace: TraceLine[]): string[] {
+  const showServer = story.serversIn(trace) > 1;
+  const showList = [...story.listsIn(trace)].some((list) => list !== 'tools');
+  return aligned(
+    trace.map((line) => [
+      ...(showServer ? ['server' in line ? `server ${line.server + 1}` : ''] : []),
+      ...(showList ? ['list' in line ? line.list : ''] : []),
+      ...cellsOf(line),
+    ]),
+  );
+}
