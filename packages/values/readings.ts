@@ -1,0 +1,83 @@
+import type { Options } from 'ajv';
+import { FOREIGN_KEYWORDS, NEWER_KEYWORDS, isDraft } from './dialects.js';
+import type { SchemaDocument } from './document.js';
+import type { Dialect } from './libraries.js';
+import type { Keywords } from './types.js';
+
+/** One way in which a right validator may understand a schema. */
+export interface Reading {
+  dialect: Dialect;
+  /** Whether it honours the dialect that the schema declares or defaults to. */
+  own: boolean;
+  formats?: boolean;
+  options?: Options;
+  /** Changes a copy of each subschema. */
+  rewrite?(node: Keywords): void;
+}
+
+/** As ajv reads a dialect. One that has no tuples under `items` is taken to skip them. */
+function ajvReading(dialect: Dialect, own: boolean): Reading {
+  const rewrite = (node: Keywords): void => {
+    if (dialect === '2020-12' && Array.isArray(node.items)) delete node.items;
+  };
+  return { dialect, own, rewrite };
+}
+
+/** As the specification reads it, without ajv's extensions and habits. */
+function literalReading(base: Reading): Reading {
+  const ignoreKeywordsWithRef = isDraft(base.dialect);
+  const rewrite = (node: Keywords): void => {
+    base.rewrite?.(node);
+    for (const keyword of FOREIGN_KEYWORDS[base.dialect]) delete node[keyword];
+    // ajv's option leaves `type` in force.
+    if (ignoreKeywordsWithRef && node.$ref !== undefined) delete node.type;
+    if (node.$dynamicRef !== undefined && !isDraft(base.dialect)) {
+      node.allOf = [...(node.allOf ?? []), { $ref: node.$dynamicRef as string }];
+      delete node.$dynamicRef;
+    }
+  };
+  return { ...base, rewrite, options: { ignoreKeywordsWithRef, ownProperties: true } };
+}
+
+const ANNOTATIONS = new Set([
+  '$ref',
+  '$schema',
+  '$defs',
+  'definitions',
+  '$comment',
+  'title',
+  'description',
+  'default',
+  'examples',
+]);
+
+function hasAssertionBesideRef(node: Keywords): boolean {
+  return node.$ref !== undefined && Object.keys(node).some((key) => !ANNOTATIONS.has(key));
+}
+
+/** By default ajv finds `constructor` and its like on every object. */
+function namesInheritedProperty(node: Keywords): boolean {
+  const maps = [node.properties, node.dependencies, node.dependentRequired, node.dependentSchemas];
+  const names = maps.flatMap((map) => Object.keys(map ?? {}));
+  return [...names, ...(node.required ?? [])].some((name) => name in Object.prototype);
+}
+
+/** The readings that can differ on this schema, ajv's own first. Most schemas need only that. */
+export function readingsOf(document: SchemaDocument): Reading[] {
+  const { dialect, nodes } = document;
+  const hasRefSiblings = nodes.some(hasAssertionBesideRef);
+  const dialectMatters =
+    hasRefSiblings ||
+    document.uses('dependencies', ...NEWER_KEYWORDS) ||
+    nodes.some((node) => Array.isArray(node.items));
+  const dialects = new Set<Dialect>(dialectMatters ? [dialect, '2020-12', 'draft-07'] : [dialect]);
+  const ajvDeparts = document.uses('$dynamicRef') || nodes.some(namesInheritedProperty);
+  const readings = [...dialects].flatMap((each) => {
+    const reading = ajvReading(each, each === dialect);
+    const departs =
+      ajvDeparts || document.uses(...FOREIGN_KEYWORDS[each]) || (isDraft(each) && hasRefSiblings);
+    return departs ? [reading, literalReading(reading)] : [reading];
+  });
+  if (!document.uses('format')) return readings;
+  return [...readings, ...readings.map((reading) => ({ ...reading, formats: true }))];
+}
