@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { UsageError, type Report } from '#model';
+import { mergeReports } from '#report';
+import { finding, report, rules } from './samples.js';
+
+const shard = (index: number, more: Partial<Report> = {}, count = 2) =>
+  report(more.findings, { ...more, shard: { index, count } });
+
+test('sums counts, and keeps the earliest case of each finding with its severity', () => {
+  const early = finding(undefined, { firstCase: { index: 1, name: 'a' }, severity: 'warn' });
+  const merged = mergeReports([
+    shard(1, { findings: [finding()], features: { b: 1 } }),
+    shard(2, { findings: [early], features: { b: 2, a: 1 }, interrupted: true }),
+  ]);
+  expect(merged.findings).toEqual([{ ...early, count: 6 }]);
+  expect(merged).toMatchObject({ cases: { total: 20 }, features: { a: 1, b: 3 } });
+  expect([merged.shard, merged.stale, merged.interrupted]).toEqual([undefined, undefined, true]);
+  expect(early.count).toBe(3);
+});
+
+test.each([
+  ['not-exercised', 'pass', 'pass'],
+  ['not-exercised', 'not-exercised', 'not-exercised'],
+  ['warn', 'pass', 'warn'],
+  ['warn', 'fail', 'fail'],
+  ['off', 'off', 'off'],
+] as const)('a rule that is %s and %s is %s', (one, other, merged) => {
+  const shards = [one, other].map((status, at) =>
+    shard(at + 1, { rules: rules({ 'relist-storm': status }) }),
+  );
+  expect(mergeReports(shards).rules['relist-storm']).toBe(merged);
+});
+
+test('a stale entry stands once', () => {
+  const stale = [finding().id];
+  expect(mergeReports([shard(1, { stale }), shard(2, { stale })]).stale).toEqual(stale);
+});
+
+test('the report of a whole run passes through', () => {
+  expect(mergeReports([report([finding()])])).toEqual(report([finding()]));
+});
+
+const known = finding(undefined, { known: true });
+
+test.each([
+  ['no report', []],
+  ['shard 2/2 is missing', [shard(1)]],
+  ['shard 1/2 is given twice', [shard(1), shard(2), shard(1)]],
+  ['there is no shard 3/2', [shard(1), shard(2), shard(3)]],
+  ['report 2 is of a whole run', [shard(1), report()]],
+  ['the number of shards: 2 and 3', [shard(1), shard(2, {}, 3)]],
+  ['the seed: 1 and 2', [shard(1), shard(2, { seed: 2 })]],
+  ['the client', [shard(1), shard(2, { client: { ...report().client, wire: 'http' } })]],
+  ['rules that are off', [shard(1), shard(2, { rules: rules({ 'relist-storm': 'off' }) })]],
+  ['their baseline', [shard(1, { findings: [finding()] }), shard(2, { findings: [known] })]],
+])('refuses: %s', (cause, reports) => {
+  expect(() => mergeReports(reports)).toThrow(UsageError);
+  expect(() => mergeReports(reports)).toThrow(cause);
+});
