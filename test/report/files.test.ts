@@ -93,8 +93,10 @@ describe('reports', () => {
     });
     const shuffled = reversed({
       ...plain,
-      ...{ client: reversed(plain.client), cases: reversed(plain.cases) },
-      ...{ rules: reversed(plain.rules), features: reversed(plain.features) },
+      client: reversed(plain.client),
+      cases: reversed(plain.cases),
+      rules: reversed(plain.rules),
+      features: reversed(plain.features),
       findings: plain.findings.map(reversed).reverse(),
     });
     expect(renderJson(shuffled)).toBe(renderJson(plain));

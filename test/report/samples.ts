@@ -64,11 +64,11 @@ export function report(findings: Finding[] = [], more: Partial<Report> = {}): Re
 export const rules = (some: Partial<Report['rules']>) => some as Report['rules'];
 
 export const TRICKY_PIECES = [
-  ...['<script>alert(1)</script>', '<img src=x>', '</title>', '</pre>', ']]>', '<!--', '&amp;'],
-  ...['"', "'", '`', '\\', '${1}', '$(echo)', '$&', '*/', '%PATH%', '!', ';', '*', '~', 'true'],
-  ...['\x1b[31m', '\x1b]8;;x\x07', '\x9b', '\x7f', '\0', '\r', '\n', '\t', ' ', '\u2028'],
-  ...['\u202e', '\u2066', '\ufeff', '\uffff', '\ud800', '\udc00', 'é', '😀', '__proto__'],
-];
+  ['<script>alert(1)</script>', '<img src=x>', '</title>', '</pre>', ']]>', '<!--', '&amp;'],
+  ['"', "'", '`', '\\', '${1}', '$(echo)', '$&', '*/', '%PATH%', '!', ';', '*', '~', 'true'],
+  ['\x1b[31m', '\x1b]8;;x\x07', '\x9b', '\x7f', '\0', '\r', '\n', '\t', ' ', '\u2028'],
+  ['\u202e', '\u2066', '\ufeff', '\uffff', '\ud800', '\udc00', 'é', '😀', '__proto__'],
+].flat();
 
 export const trickyText = fc
   .array(fc.oneof(fc.constantFrom(...TRICKY_PIECES), fc.string({ unit: 'binary', maxLength: 2 })), {
@@ -89,7 +89,10 @@ export function reportAround(text: string): Report {
     { type: 'note', text },
     ...[true, false].map((arrived) => ({
       ...({ type: 'call', server, probe: 'valid', result: 'valid', fault: true } as const),
-      ...{ tool: text, arrived, accepted: false, error: text },
+      tool: text,
+      arrived,
+      accepted: false,
+      error: text,
     })),
   ];
   const fields = {

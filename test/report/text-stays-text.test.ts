@@ -65,7 +65,9 @@ test('in JSON, text is visible and reads back unchanged', () => {
 });
 
 test('in a file name, text names no other folder', () => {
-  forAnyText((text) => void expect(slugOf(`rule/${text}`)).toMatch(/^rule\.[\w.-]*$/));
+  forAnyText((text) => {
+    expect(slugOf(`rule/${text}`)).toMatch(/^rule\.[\w.-]*$/);
+  });
 });
 
 test('ordinary text is left alone', () => {
