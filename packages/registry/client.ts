@@ -1,0 +1,77 @@
+import { LIST_KINDS, isObject, listChangedMethod, type ListKind } from '#model';
+
+/* oxlint-disable typescript/no-explicit-any -- only `any` fits the signatures of every SDK */
+
+export interface ObservableTransport {
+  onmessage?: ((message: any, extra?: any) => void) | undefined;
+  /** Set by the Streamable HTTP transport of SDK v2. */
+  readonly hasPerRequestStream?: boolean | undefined;
+}
+
+export interface Subscription {
+  close(): Promise<void>;
+  closed: Promise<unknown>;
+}
+
+/** What the registry uses of a connected `Client`. SDK v1 lacks the optional members. */
+export interface RegistryClient {
+  readonly transport?: ObservableTransport | undefined;
+  request(request: any, resultSchema: any, options?: any): Promise<unknown>;
+  getServerCapabilities(): object | undefined;
+  getServerVersion(): { name: string; version: string } | undefined;
+  getProtocolEra?(): string | undefined;
+  getNegotiatedProtocolVersion?(): string | undefined;
+  listen?(filter: any, options?: any): Promise<Subscription>;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal | undefined;
+  /** Default: the SDK's. */
+  timeout?: number | undefined;
+  headers?: Record<string, string> | undefined;
+}
+
+// The SDK's own result schemas drop unknown fields, and refuse a whole page for one odd tool.
+// SDK v1 calls `parse` or `safeParse`; v2 takes a Standard Schema.
+const AS_SENT = {
+  parse: (data: unknown) => data,
+  safeParse: (data: unknown) => ({ success: true, data }),
+  '~standard': { version: 1, vendor: 'pagewalk', validate: (value: unknown) => ({ value }) },
+};
+
+/** Sends one request past the SDK's caches and validators, and gives the result as it was sent. */
+export async function rawRequest(
+  client: RegistryClient,
+  method: string,
+  params: object,
+  { signal, ...options }: RequestOptions = {},
+): Promise<unknown> {
+  signal?.throwIfAborted();
+  // SDK v1 never takes its listener off a signal, and would later cancel every finished request.
+  const single = new AbortController();
+  const abort = (): void => single.abort(signal?.reason);
+  signal?.addEventListener('abort', abort);
+  try {
+    return await client.request({ method, params }, AS_SENT, { ...options, signal: single.signal });
+  } finally {
+    signal?.removeEventListener('abort', abort);
+  }
+}
+
+/**
+ * Hears `list_changed` on the transport of a connected client: in wire order, and without taking
+ * the place of the application's own notification handlers.
+ */
+export function onListChanged(
+  transport: ObservableTransport,
+  listener: (kind: ListKind) => void,
+): void {
+  const deliver = transport.onmessage;
+  transport.onmessage = (message: unknown, extra: unknown) => {
+    const method = isObject(message) ? message.method : undefined;
+    if (method !== undefined) {
+      for (const kind of LIST_KINDS) if (method === listChangedMethod(kind)) listener(kind);
+    }
+    deliver?.call(transport, message, extra);
+  };
+}
