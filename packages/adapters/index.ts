@@ -1,0 +1,28 @@
+export {
+  BUILT_IN_CLIENTS,
+  builtInClient,
+  type BuiltInName,
+  type BuiltInOptions,
+} from './built-in.js';
+export {
+  SDK_PACKAGES,
+  loadSdk,
+  type Generation,
+  type LoadedSdk,
+  type Sdk,
+  type SdkClient,
+  type SdkLocation,
+} from './load-sdk.js';
+export {
+  paginator,
+  type FetchPage,
+  type ListAll,
+  type PaginatorOptions,
+  type RawPage,
+} from './paginator.js';
+export { registryClient, type RegistryClientOptions } from './registry-client.js';
+export type { Era, SdkOptions } from './sdk-connection.js';
+export { sdkV1Client } from './sdk-v1.js';
+export { sdkV2Client } from './sdk-v2.js';
+export type { Upstream } from './upstream.js';
+export { worker, type WorkerOptions } from './worker.js';

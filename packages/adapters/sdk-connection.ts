@@ -1,0 +1,109 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { UsageError, WIRES, type Endpoint, type ListKind, type Wire } from '#model';
+import type { Generation, Sdk, SdkClient } from './load-sdk.js';
+
+export type Era = 'legacy' | 'modern';
+
+export interface SdkOptions {
+  /** Default: `memory`. */
+  wire?: Wire | undefined;
+  /** `modern` offers 2026-07-28, and needs SDK v2. Default: `legacy`. */
+  era?: Era | undefined;
+  /** Switches on the SDK's own `listChanged` option. */
+  listChanged?: boolean | undefined;
+}
+
+export const LIST_METHODS = {
+  tools: 'listTools',
+  prompts: 'listPrompts',
+  resources: 'listResources',
+  resourceTemplates: 'listResourceTemplates',
+} as const satisfies Record<ListKind, keyof SdkClient>;
+
+const TRANSPORTS = {
+  http: 'StreamableHTTPClientTransport',
+  stdio: 'StdioClientTransport',
+} as const;
+
+const STREAM_WAIT_MS = 1000;
+
+const isV2 = (sdk: Sdk): boolean => 'getProtocolEra' in sdk.Client.prototype;
+
+/** The generations of the SDK that speak an era. */
+export const generationsFor = (era: Era | undefined): Generation[] =>
+  era === 'modern' ? ['v2'] : ['v1', 'v2'];
+
+/** Refuses options that this SDK cannot meet, before any case runs. */
+export function checkSdkOptions(sdk: Sdk, { wire = 'memory', era = 'legacy' }: SdkOptions): void {
+  if (typeof sdk?.Client !== 'function') {
+    throw new UsageError("expected the SDK's classes, as in { Client }");
+  }
+  if (!WIRES.includes(wire)) {
+    throw new UsageError(`unknown wire "${wire}"; choose from ${WIRES.join(', ')}`);
+  }
+  if (wire !== 'memory' && !sdk[TRANSPORTS[wire]]) {
+    throw new UsageError(`the ${wire} wire needs the SDK's ${TRANSPORTS[wire]} beside its Client`);
+  }
+  if (era !== 'legacy' && era !== 'modern') {
+    throw new UsageError(`unknown era "${String(era)}"; choose from legacy, modern`);
+  }
+  if (era === 'modern' && !isV2(sdk)) {
+    throw new UsageError('SDK v1 does not speak 2026-07-28; the modern era needs SDK v2');
+  }
+}
+
+/** Such as `sdk-v2 2.6.0 (modern, listChanged)`. A report gives the wire by itself. */
+export function sdkName(sdk: Sdk, { era, listChanged }: SdkOptions): string {
+  const name = [isV2(sdk) ? 'sdk-v2' : 'sdk', sdk.version].filter(Boolean).join(' ');
+  const options = [era === 'modern' && era, listChanged && 'listChanged'].filter(Boolean);
+  return options.length > 0 ? `${name} (${options.join(', ')})` : name;
+}
+
+export function newClient(sdk: Sdk, era: Era | undefined, options: object = {}): SdkClient {
+  // Not pinned, so that a scenario of an older revision can still be played.
+  const negotiation = era === 'modern' && { versionNegotiation: { mode: 'auto' } };
+  return new sdk.Client({ name: 'pagewalk', version: '1' }, { ...options, ...negotiation });
+}
+
+async function connectOrClose(client: SdkClient, transport: unknown): Promise<void> {
+  try {
+    await client.connect(transport);
+  } catch (error) {
+    await client.close();
+    throw error;
+  }
+}
+
+/**
+ * The SDK opens its legacy notification stream in the background. Waiting for it takes the race
+ * out of whether the client hears the first change.
+ */
+export async function connectHttp(sdk: Sdk, client: SdkClient, url: string): Promise<void> {
+  let stream: Promise<unknown> | undefined;
+  const watchedFetch: typeof fetch = (input, init) => {
+    const response = fetch(input, init);
+    if (init?.method === 'GET') stream ??= response.catch(() => undefined);
+    return response;
+  };
+  const Transport = sdk.StreamableHTTPClientTransport as Required<Sdk>[typeof TRANSPORTS.http];
+  await connectOrClose(client, new Transport(new URL(url), { fetch: watchedFetch }));
+  await setImmediate();
+  // A server may hold back the headers of a stream until it has an event to send.
+  await Promise.race([stream, setTimeout(STREAM_WAIT_MS, undefined, { ref: false })]);
+}
+
+export async function connectStdio(sdk: Sdk, client: SdkClient, command: object): Promise<void> {
+  const Transport = sdk.StdioClientTransport as Required<Sdk>[typeof TRANSPORTS.stdio];
+  await connectOrClose(client, new Transport(command));
+}
+
+export async function connectOver(
+  sdk: Sdk,
+  client: SdkClient,
+  server: Endpoint,
+  wire: Wire = 'memory',
+): Promise<void> {
+  if (wire === 'http') await connectHttp(sdk, client, await server.url());
+  else if (wire === 'stdio') await connectStdio(sdk, client, await server.stdio());
+  else await connectOrClose(client, server.transport());
+}
