@@ -41,6 +41,11 @@ export function madeUpOutputSchema(name: string): JsonObject {
   };
 }
 
+/** A result that fits this made-up tool and no other. */
+export function madeUpResult(name: string): JsonObject {
+  return { value: 1, tool: name };
+}
+
 const INPUT_SCHEMA = { type: 'object', properties: { query: { type: 'string' } } };
 
 /** The definition that a bare name stands for. `server` keeps equal names on two servers apart. */

@@ -33,6 +33,8 @@ export interface VersionEvent extends OnList {
   endless: boolean;
   /** What becomes of the cursors of earlier versions. */
   cursors: 'live' | 'snapshot' | 'expire';
+  /** It is what one authorisation sees, and never the current version. */
+  view?: true;
 }
 
 /** A list request arrived. Its `page` or `failure` has the same `request` number. */

@@ -12,3 +12,4 @@ export * from './report.js';
 export * from './rules.js';
 export * from './scenario.js';
 export * from './scenario-schema.js';
+export * from './tool-traits.js';

@@ -82,7 +82,7 @@ const point = {
   step: v.optional(count),
 };
 
-const change = v.strictObject({
+export const changeSchema = v.strictObject({
   list,
   ...listing.entries,
   /** Whether to send `list_changed`, or how many in a burst. Default: `true`. */
@@ -92,7 +92,7 @@ const change = v.strictObject({
 });
 
 const triggeredChange = v.strictObject({
-  ...change.entries,
+  ...changeSchema.entries,
   at: v.strictObject({
     ...point,
     /** The page is read first, and sent after the change. */
@@ -128,7 +128,7 @@ const step = v.variant('do', [
     /** Last tool first, and invalid results before valid ones. */
     reverse: flag,
   }),
-  v.strictObject({ do: v.literal('change'), ...change.entries }),
+  v.strictObject({ do: v.literal('change'), ...changeSchema.entries }),
   /** Without `ms`, it waits until the client is quiet. */
   v.strictObject({ do: v.literal('wait'), ms: v.optional(milliseconds) }),
 ]);
@@ -171,7 +171,7 @@ export type ServerScript = v.InferInput<typeof server>;
 export type Listing = v.InferInput<typeof listing>;
 export type Page = v.InferInput<typeof page>;
 export type ItemScript = v.InferInput<typeof item>;
-export type Change = v.InferInput<typeof change>;
+export type Change = v.InferInput<typeof changeSchema>;
 export type TriggeredChange = v.InferInput<typeof triggeredChange>;
 export type Fault = v.InferInput<typeof fault>;
 export type FaultType = (typeof FAULT_TYPES)[number];

@@ -4,7 +4,9 @@ import { isObject, jsonCopy } from './json.js';
 import { LIST_KINDS, type ListKind } from './protocol.js';
 import {
   FORMAT_VERSION,
+  changeSchema,
   scenarioSchema,
+  type Change,
   type Listing,
   type Scenario,
   type ServerScript,
@@ -110,4 +112,8 @@ export function parseScenario(input: unknown, source = 'scenario'): Scenario {
     if (problem) throw new UsageError(`${source}: ${within}${problem}`);
   });
   return scenario;
+}
+
+export function parseChange(input: unknown): Change {
+  return parseVersioned(changeSchema, input, 'change');
 }

@@ -1,0 +1,4 @@
+export { WiredServer, fakeServer, serveStreams, type FakeServer } from './fake-server.js';
+export { every, nextTurn, sleep } from './real-time.js';
+export { ServerState } from './state.js';
+export type { Hold } from './triggers.js';

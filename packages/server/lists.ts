@@ -1,0 +1,70 @@
+import { ERROR_CODES, type FailureReason, type JsonObject, type ListKind } from '#model';
+import { withinBudget } from './budget.js';
+import { playFault } from './faults.js';
+import type { Request } from './link.js';
+import type { ServerState } from './state.js';
+
+/** Answers one list request, with whatever the script sets off on the way. */
+export function serveList(state: ServerState, request: Request, list: ListKind): void {
+  if (!withinBudget(state, request, list)) return;
+  const { history, server, triggers } = state;
+  const catalog = state.catalogs.get(list);
+  if (!catalog) {
+    history.push({ type: 'unserved', server, list, declared: state.declares(list) });
+    return request.fail(ERROR_CODES.methodNotFound, 'Method not found');
+  }
+
+  const { cursor } = request.params;
+  const number = history.length;
+  history.push({ type: 'request', server, list, request: number, cursor });
+  state.onListRequest?.(list);
+  const recordFailure = (reason: FailureReason): void => {
+    history.push({ type: 'failure', server, list, request: number, reason });
+  };
+
+  const index = catalog.indexOf(cursor);
+  if (index === undefined) {
+    recordFailure('unknown-cursor');
+    return request.fail(ERROR_CODES.invalidParams, 'Invalid cursor: this server never issued it');
+  }
+
+  const change = triggers.takeChange(list, index + 1);
+  if (change && !change.at.inFlight) state.change(change);
+  const token = state.tokenOf(request);
+  const position = catalog.locate(cursor, token);
+  if (change?.at.inFlight) state.change(change);
+
+  const fault = triggers.takeFault(list, index + 1);
+  if (fault?.type === 'identity') {
+    state.serverInfo = { name: 'another-server', version: `${number}.0.0` };
+    history.push({ type: 'identity-changed', server });
+  } else if (fault) {
+    recordFailure(fault.type);
+    return playFault(state, request, list, fault);
+  }
+  if (!position) {
+    recordFailure('expire-cursors');
+    return request.fail(ERROR_CODES.invalidParams, 'Invalid cursor: it has expired');
+  }
+
+  const { items, next, ttlMs, cacheScope } = catalog.pageAt(position);
+  const result: JsonObject = { [list]: items.map((item) => item.definition), nextCursor: next };
+  if (request.modern) Object.assign(result, { ttlMs, cacheScope });
+  triggers.sendOrHold(list, index + 1, () => {
+    catalog.issue(position, next, token);
+    const { version } = position.version;
+    const sentTtl = request.modern ? ttlMs : 0;
+    history.push({
+      type: 'page',
+      server,
+      list,
+      request: number,
+      version,
+      index,
+      items,
+      next,
+      ttlMs: sentTtl,
+    });
+    request.answer(result);
+  });
+}

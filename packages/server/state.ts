@@ -1,0 +1,126 @@
+import {
+  LISTS,
+  LIST_KINDS,
+  META,
+  UsageError,
+  isObject,
+  listChangedMethod,
+  listingsOf,
+  needsTask,
+  type Change,
+  type History,
+  type JsonObject,
+  type ListKind,
+  type Scenario,
+} from '#model';
+import { Catalog } from './catalog.js';
+import type { Request, Session } from './link.js';
+import { Triggers } from './triggers.js';
+
+const BASE_BUDGET = 2500;
+const BUDGET_PER_PAGE = 10;
+
+/** What one fake server holds, whatever the wire and the number of connections. */
+export class ServerState {
+  readonly catalogs = new Map<ListKind, Catalog>();
+  readonly sessions = new Set<Session>();
+  readonly triggers: Triggers;
+  readonly capabilities: JsonObject;
+  readonly offersTasks: boolean;
+  /** Requests by method since the driver's last step. */
+  readonly spent = new Map<string, number>();
+  readonly taskResults = new Map<string, JsonObject>();
+  serverInfo: JsonObject;
+  budget: number;
+  /** The result that the driver wants the next calls to get, whichever tool they name. */
+  armed: JsonObject | undefined;
+  /** Called as each list request arrives. */
+  onListRequest: ((list: ListKind) => void) | undefined;
+
+  constructor(
+    readonly script: Scenario,
+    readonly history: History,
+    readonly server: number,
+  ) {
+    const listings = listingsOf(script);
+    const pages = listings.reduce((sum, { listing }) => sum + listing.pages.length, 0);
+    this.budget = script.budget ?? BASE_BUDGET + BUDGET_PER_PAGE * pages;
+    this.triggers = new Triggers(script);
+    const name = server === 0 ? 'pagewalk' : `pagewalk-${server + 1}`;
+    this.serverInfo = (script.serverInfo as JsonObject | undefined) ?? { name, version: '1.0.0' };
+    this.offersTasks = listings.some(({ listing }) =>
+      listing.pages.some(({ items }) => items.some((item) => isObject(item) && needsTask(item))),
+    );
+    const capabilities: JsonObject = {};
+    for (const list of LIST_KINDS) {
+      const listing = script[list];
+      if (!listing) continue;
+      capabilities[LISTS[list].capability] = { listChanged: true };
+      const catalog = new Catalog(list, listing, server, (version) => history.push(version));
+      this.catalogs.set(list, catalog);
+      for (const [token, view] of Object.entries(script.authorizations ?? {})) {
+        if (view[list]) catalog.addView(token, view[list]);
+      }
+    }
+    this.capabilities = (script.capabilities as JsonObject | undefined) ?? capabilities;
+  }
+
+  catalog(list: ListKind): Catalog {
+    const catalog = this.catalogs.get(list);
+    if (!catalog) throw new UsageError(`the scenario has no ${list} list`);
+    return catalog;
+  }
+
+  declares(list: ListKind): boolean {
+    return this.capabilities[LISTS[list].capability] !== undefined;
+  }
+
+  /** The bearer token of a request, if the script cares about tokens. It is never recorded. */
+  tokenOf(request: Request): string | undefined {
+    if (!this.script.authorizations) return undefined;
+    return request.exchange.header?.('authorization')?.replace(/^Bearer +/i, '');
+  }
+
+  /** Whether any client has a channel open for notifications. */
+  get listening(): boolean {
+    return [...this.sessions].some(
+      (session) => session.subscriptions.size > 0 || (session.initialized && session.channel),
+    );
+  }
+
+  /** Makes room in the budget for pages that were not in the script. */
+  allowFor(pages: number): void {
+    if (this.script.budget === undefined) this.budget += BUDGET_PER_PAGE * pages;
+  }
+
+  change(change: Change): void {
+    const { list = 'tools', announce = true, cursors = 'live' } = change;
+    const catalog = this.catalog(list);
+    catalog.publish(change, cursors);
+    if (announce !== false) this.announce(catalog, announce === true ? 1 : announce);
+  }
+
+  private announce({ list, current }: Catalog, count: number): void {
+    const method = listChangedMethod(list);
+    const { capability } = LISTS[list];
+    const offered = this.capabilities[capability];
+    const declared = isObject(offered) && offered.listChanged === true;
+    const send = ({ wire }: Session, channel: Session['channel'], message: JsonObject): void => {
+      const { server } = this;
+      const { version } = current;
+      const ordered = wire !== 'http';
+      this.history.push({ type: 'notification', server, list, version, count, ordered, declared });
+      for (let sent = 0; sent < count; sent++) channel?.send(message);
+    };
+    for (const session of this.sessions) {
+      if (session.initialized && session.channel) {
+        send(session, session.channel, { jsonrpc: '2.0', method });
+      }
+      for (const [id, { filter, exchange }] of session.subscriptions) {
+        if (filter[`${capability}ListChanged`] !== true) continue;
+        const params = { _meta: { [META.subscriptionId]: id } };
+        send(session, exchange, { jsonrpc: '2.0', method, params });
+      }
+    }
+  }
+}

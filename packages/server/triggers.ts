@@ -1,0 +1,84 @@
+import type { Fault, ListKind, ServerScript, TriggeredChange } from '#model';
+
+/** Keeps back the reply to the next request for one page. */
+export interface Hold {
+  /** Resolves when the request has arrived. The page was read then, and is sent on `release`. */
+  reached: Promise<void>;
+  release(): void;
+}
+
+interface Point {
+  list?: ListKind | undefined;
+  at: { page: number; step?: number | undefined };
+}
+
+/** Decides which of a script's changes, faults and holds a page request sets off. */
+export class Triggers {
+  /** The driver's current step; 0 before the first, and without a driver. */
+  step = 0;
+  /** While the driver polls, only faults that hold `always` apply: polls vary in number. */
+  paused = false;
+  private readonly changes: TriggeredChange[];
+  private readonly faults: { fault: Fault; left: number }[];
+  private readonly holds: (Point & { keep(send: () => void): void })[] = [];
+
+  constructor(script: ServerScript) {
+    this.changes = [...(script.changes ?? [])];
+    this.faults = (script.faults ?? []).map((fault) => ({
+      fault,
+      left: fault.times === 'always' ? Infinity : (fault.times ?? 1),
+    }));
+  }
+
+  /** One change for each request, so that two on one page hit two walks. */
+  takeChange(list: ListKind, page: number): TriggeredChange | undefined {
+    return this.paused ? undefined : this.take(this.changes, list, page);
+  }
+
+  takeFault(list: ListKind, page: number): Fault | undefined {
+    const least = this.paused ? Infinity : 1;
+    const due = this.faults.find(
+      ({ fault, left }) => left >= least && this.isAt(fault, list, page),
+    );
+    if (due) due.left--;
+    return due?.fault;
+  }
+
+  /** Sends a page's reply now, or on the release of its hold. */
+  sendOrHold(list: ListKind, page: number, send: () => void): void {
+    const hold = this.take(this.holds, list, page);
+    if (hold) hold.keep(send);
+    else send();
+  }
+
+  hold(list: ListKind, page: number): Hold {
+    let kept: (() => void) | undefined;
+    let onReached: () => void;
+    const reached = new Promise<void>((resolve) => (onReached = resolve));
+    const keep = (send: () => void): void => {
+      kept = send;
+      onReached();
+    };
+    const hold = { list, at: { page }, keep };
+    this.holds.push(hold);
+    const release = (): void => {
+      if (this.holds.includes(hold)) this.holds.splice(this.holds.indexOf(hold), 1);
+      kept?.();
+      kept = undefined;
+    };
+    return { reached, release };
+  }
+
+  private isAt({ list = 'tools', at }: Point, asked: ListKind, page: number): boolean {
+    return list === asked && at.page === page && (at.step ?? 0) <= this.step;
+  }
+
+  private take<Armed extends Point>(
+    armed: Armed[],
+    list: ListKind,
+    page: number,
+  ): Armed | undefined {
+    const index = armed.findIndex((point) => this.isAt(point, list, page));
+    return index < 0 ? undefined : armed.splice(index, 1)[0];
+  }
+}
