@@ -12,6 +12,7 @@ import {
 export interface ListHooks {
   discover(signal: AbortSignal): Promise<Catalog>;
   approve(diff: CatalogDiff): boolean | Promise<boolean>;
+  onStale(): void;
 }
 
 interface Discovery {
@@ -28,6 +29,9 @@ export class ListState {
   /** Grows with each reason to doubt the pages fetched so far. */
   epoch = 0;
   #failedEpoch = -1;
+  #announcedEpoch = -1;
+  /** The epoch of the announcement that `onStale` last told of. */
+  #reportedEpoch = -1;
   #running: Discovery | undefined;
 
   constructor(
@@ -41,7 +45,24 @@ export class ListState {
 
   /** Whether there is news that no discovery has taken up, or failed on, yet. */
   get hasNews(): boolean {
-    return Math.max(this.catalog?.epoch ?? -1, this.#failedEpoch) < this.epoch;
+    return this.#handledEpoch < this.epoch;
+  }
+
+  get #handledEpoch(): number {
+    return Math.max(this.catalog?.epoch ?? -1, this.#failedEpoch);
+  }
+
+  announce(): void {
+    this.#announcedEpoch = ++this.epoch;
+    this.#report();
+  }
+
+  /** Tells once of announcements that no discovery has taken up. A running one may yet do so. */
+  #report(): void {
+    const handled = this.#handledEpoch;
+    if (this.#running || this.#announcedEpoch <= handled || this.#reportedEpoch > handled) return;
+    this.#reportedEpoch = this.#announcedEpoch;
+    this.hooks.onStale();
   }
 
   /** Resolves with a catalog whose walk began after everything that is known now. */
@@ -88,6 +109,7 @@ export class ListState {
       })
       .finally(() => {
         if (this.#running?.controller === controller) this.#running = undefined;
+        this.#report();
       });
     return { done, controller, waiters: 0 };
   }

@@ -57,10 +57,15 @@ export class Registry {
       const state: ListState = new ListState(kind, {
         discover: (signal) => this.#discover(state, signal),
         approve: (diff) => (options.approve ? options.approve(diff) : true),
+        // Outside the transport's receive loop.
+        onStale: () => queueMicrotask(() => void (this.#closed || options.onStale?.(kind))),
       });
       this.#lists.set(kind, state);
     }
-    this.#watcher = new Watcher(client, (kind, announced) => this.#doubt(kind, announced));
+    this.#watcher = new Watcher(client, (kind, announced) => {
+      if (announced) this.#state(kind).announce();
+      else this.#state(kind).epoch++;
+    });
   }
 
   /** The whole list: the one in use while all its pages are fresh, else from a new walk. */
@@ -186,14 +191,6 @@ export class Registry {
     const { catalog } = state;
     if (!catalog) return state.update(signal);
     return state.hasNews ? state.update(signal).catch(() => catalog) : catalog;
-  }
-
-  #doubt(kind: ListKind, announced: boolean): void {
-    const state = this.#state(kind);
-    const isFirstNews = !state.hasNews;
-    state.epoch++;
-    // Outside the transport's receive loop, and after the rest of a burst that is already there.
-    if (announced && isFirstNews) queueMicrotask(() => void this.#options.onStale?.(kind));
   }
 
   #record(tool: string, outcome: Decision['outcome'], entry: CatalogEntry | undefined): void {

@@ -77,11 +77,14 @@ async function walkOnce(source: WalkSource, budget: Budget, lastTry: boolean): P
     const place = `page ${walk.pages + 1}`;
     const askedAt = performance.now();
     const page = await fetchPage(source.client, source.kind, cursor, budget, place);
-    // A single page is one version whatever was announced. That keeps a server usable that sends
-    // `list_changed` with every answer.
-    const whole = walk.pages === 0 && page.nextCursor === undefined;
-    if (source.epoch() !== walk.epoch && !(lastTry && whole)) {
-      throw new WalkFailure('kept-changing', 'it changed during every walk (restarts)');
+    if (source.epoch() !== walk.epoch) {
+      // A single page is one version whatever was announced. Taking it in the end, as already
+      // stale, keeps a server usable that sends `list_changed` with every answer.
+      if (!lastTry || walk.pages > 0 || page.nextCursor !== undefined) {
+        throw new WalkFailure('kept-changing', 'it changed during every walk (restarts)');
+      }
+      walk.epoch = source.epoch();
+      walk.expiresAt = 0;
     }
     addPage(walk, page, source.kind, budget, place);
     const ttlMs = page.ttlMs ?? budget.limits.defaultTtlMs;
