@@ -4,6 +4,8 @@ export {
   type BuiltInName,
   type BuiltInOptions,
 } from './built-in.js';
+export { gateway, type GatewayOptions } from './gateway.js';
+export type { GatewayPlace, GatewayStart, StartGateway } from './gateway-process.js';
 export {
   SDK_PACKAGES,
   loadSdk,

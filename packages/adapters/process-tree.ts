@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import type { Options } from 'execa';
 
@@ -20,6 +21,12 @@ export interface ProcessTree {
 }
 
 const HAS_GROUPS = process.platform !== 'win32';
+
+/**
+ * A group of its own gets no Ctrl-C, and outlives this process. So a guard waits for its stdin to
+ * close, which happens however this process dies, and then ends the group.
+ */
+const GUARD = `process.stdin.resume().on('close', () => process.kill(-process.argv[1], 'SIGKILL'))`;
 
 /** Waits for a promise, but no longer than `ms` of real time. Tells whether it settled. */
 export async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
@@ -60,7 +67,17 @@ export async function startTree(
       // It has ended by itself.
     }
   };
-  process.once('exit', kill);
+  const guard =
+    HAS_GROUPS && pid !== undefined
+      ? execa(process.execPath, ['-e', GUARD, String(pid)], {
+          stdio: ['pipe', 'ignore', 'ignore'],
+          env: { NODE_OPTIONS: '' },
+          reject: false,
+          detached: true,
+        })
+      : undefined;
+  guard?.unref();
+  (guard?.stdin as Socket | undefined)?.unref();
   const ended = new Promise<string>((resolve) => {
     // `exit` comes even while a grandchild holds the pipes open; execa's own promise would wait.
     child.once('exit', (code, signal) =>
@@ -69,7 +86,7 @@ export async function startTree(
     void child.then((result) => resolve(`could not start (${result.originalMessage})`));
   }).finally(() => {
     kill();
-    process.off('exit', kill);
+    guard?.kill('SIGKILL');
   });
   return {
     child,

@@ -34,9 +34,17 @@ export const generationsFor = (era: Era | undefined): Generation[] =>
   era === 'modern' ? ['v2'] : ['v1', 'v2'];
 
 /** Refuses options that this SDK cannot meet, before any case runs. */
-export function checkSdkOptions(sdk: Sdk, { wire = 'memory', era = 'legacy' }: SdkOptions): void {
+export function checkSdkOptions(
+  sdk: Sdk,
+  { wire = 'memory', era = 'legacy' }: SdkOptions,
+  generation?: Generation,
+): void {
   if (typeof sdk?.Client !== 'function') {
     throw new UsageError("expected the SDK's classes, as in { Client }");
+  }
+  // The v2 adapter relies on the SDK to walk, and the v1 adapter on it not to.
+  if (generation && (generation === 'v2') !== isV2(sdk)) {
+    throw new UsageError(`this adapter needs the Client of SDK ${generation}`);
   }
   if (!WIRES.includes(wire)) {
     throw new UsageError(`unknown wire "${wire}"; choose from ${WIRES.join(', ')}`);

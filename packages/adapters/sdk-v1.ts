@@ -113,7 +113,7 @@ async function connect(sdk: Sdk, options: SdkOptions, server: Endpoint): Promise
 
 /** SDK v1 under a correct pagination loop, so that every finding is the SDK's own. */
 export function sdkV1Client(sdk: Sdk, options: SdkOptions = {}): ClientUnderTest {
-  checkSdkOptions(sdk, options);
+  checkSdkOptions(sdk, options, 'v1');
   return {
     name: sdkName(sdk, options),
     lists: [...LIST_KINDS],

@@ -51,7 +51,7 @@ async function connect(sdk: Sdk, options: SdkOptions, server: Endpoint): Promise
 
 /** SDK v2 with its own walk, cache and validators. */
 export function sdkV2Client(sdk: Sdk, options: SdkOptions = {}): ClientUnderTest {
-  checkSdkOptions(sdk, options);
+  checkSdkOptions(sdk, options, 'v2');
   return {
     name: sdkName(sdk, options),
     lists: [...LIST_KINDS],

@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { connect, createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { UsageError } from '#model';
+import { settlesWithin, startTree, type Command, type ProcessTree } from './process-tree.js';
+import type { Upstream } from './upstream.js';
+
+/** What a gateway may use during one case. */
+export interface GatewayPlace {
+  /** A free port on 127.0.0.1. */
+  port: number;
+  /** An empty folder, for a configuration file or state. It is removed afterwards. */
+  folder: string;
+}
+
+/**
+ * How to reach the gateway. A `command` alone speaks MCP on its stdin and stdout. With a `url` too
+ * it is started, and reached there. A `url` alone is a gateway that is already running.
+ */
+export type GatewayStart = ((Command & { url?: string }) | { url: string }) & {
+  /** Called after each case. */
+  close?(): unknown;
+};
+
+export type StartGateway = (
+  upstreams: [Upstream, ...Upstream[]],
+  place: GatewayPlace,
+) => GatewayStart | Promise<GatewayStart>;
+
+/** What to undo after a case, in the order in which it was done. */
+export type Cleanups = (() => unknown)[];
+
+const POLL_MS = 20;
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function accepts({ hostname, port, protocol }: URL): Promise<boolean> {
+  const socket = connect(
+    Number(port) || (protocol === 'https:' ? 443 : 80),
+    hostname.replace(/^\[|\]$/g, ''),
+  );
+  try {
+    await once(socket, 'connect');
+    return true;
+  } catch {
+    return false;
+  } finally {
+    socket.destroy();
+  }
+}
+
+async function untilListening(tree: ProcessTree, url: URL, startMs: number): Promise<void> {
+  for (let waited = 0; !(await accepts(url)); waited += POLL_MS) {
+    if (await settlesWithin(tree.ended, POLL_MS)) {
+      throw new Error(`the gateway ${await tree.ended} before it listened`);
+    }
+    if (waited >= startMs) throw new UsageError(`the gateway did not listen within ${startMs} ms`);
+  }
+}
+
+/** Starts a gateway. Gives its URL, or the command for the SDK's stdio transport to start. */
+export async function startGateway(
+  start: StartGateway,
+  upstreams: [Upstream, ...Upstream[]],
+  startMs: number,
+  cleanups: Cleanups,
+): Promise<string | Command> {
+  const folder = await mkdtemp(join(tmpdir(), 'pagewalk-gateway-'));
+  cleanups.push(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const started = await start(upstreams, { port: await freePort(), folder });
+  const { url, command } = (started ?? {}) as Partial<Command & { url: string }>;
+  if (url === undefined ? typeof command !== 'string' : !URL.canParse(url)) {
+    throw new UsageError('gateway: start must return a command, a valid url, or both');
+  }
+  cleanups.push(() => started.close?.());
+  if (url === undefined) return started as Command;
+  if (command === undefined) return url;
+  const tree = await startTree(started as Command, { stdin: 'pipe', stdout: 2 });
+  cleanups.push(() => tree.end(0));
+  await untilListening(tree, new URL(url), startMs);
+  return url;
+}

@@ -1,0 +1,144 @@
+import { setTimeout } from 'node:timers/promises';
+import {
+  LIST_KINDS,
+  UsageError,
+  type ClientUnderTest,
+  type Connection,
+  type Entry,
+  type ListKind,
+} from '#model';
+import { startGateway, type Cleanups, type StartGateway } from './gateway-process.js';
+import { loadSdk, type Sdk, type SdkClient, type SdkLocation } from './load-sdk.js';
+import {
+  checkSdkOptions,
+  connectHttp,
+  connectStdio,
+  generationsFor,
+  newClient,
+  type Era,
+} from './sdk-connection.js';
+import { upstreamOf } from './upstream.js';
+
+export interface GatewayOptions extends SdkLocation {
+  name: string;
+  /** Called for each case, with the fake servers to put behind the gateway. */
+  start: StartGateway;
+  /** Default: `['tools']`. */
+  lists?: ListKind[];
+  /** How many servers it joins besides the first. Default: 0. */
+  neighbours?: number;
+  /** The era spoken to the gateway, whatever it speaks upstream. Default: `legacy`. */
+  era?: Era;
+  /** The gateway means to rewrite schemas, so they are not compared with those served. */
+  rewritesSchemas?: boolean;
+  /** Lists again only after the gateway's `list_changed`, which tests that it passes them on. */
+  trustListChanged?: boolean;
+  /** How long it may take to listen at its `url`. Default: 30,000. */
+  startMs?: number;
+}
+
+/** Over HTTP a notification travels apart from the pages, and may come a little after the last. */
+const LATE_NOTIFICATION_MS = 50;
+
+/** The gateway as a right client sees it. It has no `peek`, `refresh` or `page` of its own. */
+async function lookThrough(
+  client: SdkClient,
+  overHttp: boolean,
+  options: GatewayOptions,
+): Promise<Omit<Connection, 'close'>> {
+  const { Registry, ToolCallError, rawRequest } = await import('#registry');
+  let announced = false;
+  const registry = new Registry(client, {
+    // Retries would hide the gateway's failures, and multiply the requests it answers for.
+    retries: 0,
+    maxItems: Infinity,
+    maxBytes: Infinity,
+    timeoutMs: Infinity,
+    defaultTtlMs: options.trustListChanged ? Infinity : 0,
+    // Whether bad arguments get through is for the gateway to show.
+    validateArguments: false,
+    onStale: () => (announced = true),
+  });
+  const everListed = new Set<string>();
+
+  async function list(kind: ListKind): Promise<Entry[]> {
+    let definitions = await registry.list(kind);
+    if (overHttp) {
+      announced = false;
+      await setTimeout(LATE_NOTIFICATION_MS);
+      if (announced) definitions = await registry.list(kind);
+    }
+    if (kind === 'tools') for (const { name } of definitions) everListed.add(name);
+    if (!options.rewritesSchemas) return definitions;
+    return definitions.map((entry) => ({
+      ...entry,
+      inputSchema: undefined,
+      outputSchema: undefined,
+    }));
+  }
+
+  async function call(name: string, args: Record<string, unknown>): Promise<unknown> {
+    const result = await registry.call(name, args).catch((error: unknown) => {
+      const unknown = error instanceof ToolCallError && error.reason === 'unknown-tool';
+      if (!unknown || everListed.has(name)) throw error;
+      // Likewise whether a name that was never listed gets through.
+      return rawRequest(client, 'tools/call', { name, arguments: args });
+    });
+    // A gateway that rejects a call or a result may say so in a tool error.
+    if ((result as { isError?: unknown }).isError) throw new Error('the gateway gave a tool error');
+    return result;
+  }
+
+  return { list, call };
+}
+
+/** Starts a gateway or proxy in front of the fake servers, and looks through it with the registry. */
+export function gateway(options: GatewayOptions): ClientUnderTest {
+  const { name, start, lists = ['tools'], neighbours = 0, era, startMs = 30_000 } = options;
+  if (typeof start !== 'function') {
+    throw new UsageError(
+      'gateway: start must be a function from the upstreams to a command or url',
+    );
+  }
+  const unknown = lists.find((kind) => !LIST_KINDS.includes(kind));
+  if (unknown) throw new UsageError(`gateway: no list "${unknown}"`);
+  let loading: Promise<Sdk> | undefined;
+  const running = new Set<() => Promise<void>>();
+
+  return {
+    name,
+    lists,
+    neighbours,
+    async connect(server, others) {
+      const sdk = await (loading ??= loadSdk(generationsFor(era), options));
+      checkSdkOptions(sdk, { era });
+      const cleanups: Cleanups = [];
+      const close = async (): Promise<void> => {
+        running.delete(close);
+        const last = cleanups.pop();
+        try {
+          await last?.();
+        } finally {
+          if (last) await close();
+        }
+      };
+      running.add(close);
+      try {
+        const upstreams = await Promise.all([upstreamOf(server), ...others.map(upstreamOf)]);
+        const address = await startGateway(start, upstreams, startMs, cleanups);
+        const client = newClient(sdk, era);
+        cleanups.push(() => client.close());
+        if (typeof address === 'string') await connectHttp(sdk, client, address);
+        else
+          await connectStdio(sdk, client, { ...address, env: { ...process.env, ...address.env } });
+        return { ...(await lookThrough(client, typeof address === 'string', options)), close };
+      } catch (error) {
+        await close();
+        throw error;
+      }
+    },
+    async stop() {
+      await Promise.all([...running].map((close) => close()));
+    },
+  };
+}
