@@ -40,7 +40,7 @@ const BY_NAME = new Set([
 const REFERENCES = ['$ref', '$dynamicRef', '$recursiveRef'];
 
 /** Only a base for relative references. Nothing is ever fetched. */
-const DEFAULT_BASE = 'pagewalk://schema/root';
+export const DEFAULT_BASE = 'pagewalk://schema/root';
 
 function* subschemas(node: Keywords, keywords: string[]): Generator<[string[], Keywords]> {
   for (const keyword of keywords) {
@@ -93,7 +93,11 @@ export class SchemaDocument {
       if (targets.length > 0) this.targets.set(node, targets);
     }
     this.nodes = [...this.places.keys()];
-    if (this.targets.size > 0) this.checkReferences();
+    if (this.hasReferences) this.checkReferences();
+  }
+
+  get hasReferences(): boolean {
+    return this.targets.size > 0;
   }
 
   uses(...keywords: string[]): boolean {
@@ -109,11 +113,23 @@ export class SchemaDocument {
     return this.targets.get(node) ?? [];
   }
 
-  /** The node's JSON pointer from the root, as a URI fragment. */
-  fragmentOf(node: Keywords): string {
+  /** Whether the node has a dynamic reference that several anchors could answer. */
+  dependsOnScope(node: Keywords): boolean {
+    const isDynamic = node.$dynamicRef !== undefined || node.$recursiveRef !== undefined;
+    const anchorOf = (each: Schema): unknown =>
+      typeof each === 'boolean' ? undefined : (each.$dynamicAnchor ?? each.$recursiveAnchor);
+    const anchors = isDynamic ? this.targetsOf(node).map(anchorOf).filter(Boolean) : [];
+    return anchors.some(
+      (anchor) => this.nodes.filter((each) => anchorOf(each) === anchor).length > 1,
+    );
+  }
+
+  /** `DEFAULT_BASE` with the node's JSON pointer. */
+  addressOf(node: Keywords): string {
     const escape = (key: string): string => key.replaceAll('~', '~0').replaceAll('/', '~1');
     const path = this.places.get(node)?.path ?? [];
-    return `#${path.map((key) => `/${encodeURIComponent(escape(key))}`).join('')}`;
+    const pointer = path.map((key) => `/${encodeURIComponent(escape(key))}`).join('');
+    return pointer ? `${DEFAULT_BASE}#${pointer}` : DEFAULT_BASE;
   }
 
   private index(node: Keywords, { path, base }: Place): void {

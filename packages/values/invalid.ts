@@ -1,5 +1,5 @@
-import { faultsOf, type Fault } from './faults.js';
-import { unlessGivenUp } from './limits.js';
+import { FaultFinder, type Fault } from './faults.js';
+import { LIMITS, unlessGivenUp } from './limits.js';
 import type { Panel } from './panel.js';
 import { Sampler } from './sampler.js';
 import {
@@ -18,45 +18,51 @@ function possibleKinds({ change, depth }: Fault): InvalidKind[] {
 
 function isOfKind(panel: Panel, value: Json, kind: InvalidKind): boolean {
   if (kind === 'coercible') return panel.passesAfter('coerce', value) === true;
-  if (kind === 'wrong-type') return panel.passesAfter('coerce-arrays', value) === false;
   if (kind === 'extra-field') return panel.passesAfter('strip', value) === true;
-  return true;
+  return kind !== 'wrong-type' || panel.passesAfter('coerce-arrays', value) === false;
+}
+
+function admitsOnlyObjects(sampler: Sampler): boolean {
+  const shapes = [...sampler.shapes([sampler.panel.document.root])];
+  return shapes.length > 0 && shapes.every(({ types }) => types.join() === 'object');
 }
 
 export function findInvalid(panel: Panel, valid: Json | undefined): InvalidValues {
-  const { root } = panel.document;
-  const sampler = new Sampler(panel, { odd: false, careful: false });
-  const found: InvalidValues = {};
-  let unclassified: Json | undefined;
+  const found = new Map<InvalidKind, Json>();
+  const unclassified: Json[] = [];
+  const seeks = (kinds: InvalidKind[]): boolean =>
+    kinds.some((kind) => !found.has(kind)) || (panel.dialectMatters && !found.has('dialect'));
+  const newSampler = (): Sampler =>
+    new Sampler(panel, { odd: false, careful: false, deepest: LIMITS.faultDepth + 2 });
 
-  const consider = (fault: Fault): void => {
-    sampler.budget.spend();
-    const open = possibleKinds(fault).filter((kind) => !(kind in found));
-    if (open.length === 0 && (!panel.dialectMatters || 'dialect' in found)) return;
-    const opinion = sampler.opinionOf(fault.value);
-    if (opinion === 'dialect' && !('dialect' in found)) found.dialect = fault.value;
-    if (opinion !== 'invalid') return;
-    const kind = open.find((each) => isOfKind(panel, fault.value, each));
-    if (kind) found[kind] = fault.value;
-    else if (unclassified === undefined) unclassified = fault.value;
+  const search = (deepest: number, isWanted: (fault: Fault) => boolean): void => {
+    const sampler = newSampler();
+    for (const fault of new FaultFinder(sampler, deepest).faults([panel.document.root], valid, 0)) {
+      sampler.budget.spend();
+      if (deepest > 1 && !seeks(['nested'])) return;
+      const kinds = possibleKinds(fault);
+      if (!isWanted(fault) || !seeks(kinds)) continue;
+      const opinion = sampler.opinionOf(fault.value);
+      if (opinion === 'dialect' && !found.has('dialect')) found.set('dialect', fault.value);
+      if (opinion !== 'invalid') continue;
+      const kind = kinds.find((each) => !found.has(each) && isOfKind(panel, fault.value, each));
+      if (kind) found.set(kind, fault.value);
+      else unclassified.push(fault.value);
+    }
   };
 
-  const others: Fault[] = [];
-  unlessGivenUp(() => {
-    const shapes = [...sampler.shapes([root])];
-    const isObjectRooted =
-      shapes.length > 0 && shapes.every(({ types }) => types.length === 1 && types[0] === 'object');
-    // An SDK turns down a result that is no object before any schema is consulted.
-    const prefersObjects = isObjectRooted || isRecord(valid);
-    for (const fault of faultsOf(sampler, [root], valid, 0)) {
-      if (!prefersObjects || isRecord(fault.value)) consider(fault);
-      else if (!isObjectRooted) others.push(fault);
-    }
-  });
-  if (Object.keys(found).length === 0) unlessGivenUp(() => others.forEach(consider));
-  if (Object.keys(found).length === 0 && unclassified !== undefined)
-    found.constraint = unclassified;
-  return Object.fromEntries(
-    INVALID_KINDS.filter((kind) => kind in found).map((kind) => [kind, found[kind]]),
-  );
+  // An SDK turns down a result that is no object before it consults any schema.
+  const onlyObjects = unlessGivenUp(() => admitsOnlyObjects(newSampler())) ?? true;
+  const keepsType = ({ value }: Fault): boolean =>
+    isRecord(value) || !(onlyObjects || isRecord(valid));
+  // The top level has a budget of its own, so that one large property cannot starve the others.
+  unlessGivenUp(() => search(1, keepsType));
+  unlessGivenUp(() => search(LIMITS.faultDepth, (fault) => fault.depth > 1 && keepsType(fault)));
+  if (found.size === 0 && unclassified.length === 0 && !onlyObjects) {
+    unlessGivenUp(() => search(1, (fault) => !keepsType(fault)));
+    unlessGivenUp(() => search(LIMITS.faultDepth, (fault) => !keepsType(fault)));
+  }
+  if (found.size === 0 && unclassified.length > 0) found.set('constraint', unclassified[0]!);
+  const kinds = INVALID_KINDS.filter((kind) => found.has(kind));
+  return Object.fromEntries(kinds.map((kind) => [kind, found.get(kind)]));
 }

@@ -5,17 +5,21 @@ export const LIMITS = {
   nesting: 100,
   subschemas: 5_000,
   /** Subschemas once each reference is replaced by its target. */
-  expandedSubschemas: 1_000_000,
+  expandedSubschemas: 100_000,
   /** References followed in one validation. */
   referenceSteps: 20_000,
+  /** Different regular expressions in one schema. */
+  patterns: 500,
   /** One match of one pattern. A sound pattern needs microseconds. */
   patternMs: 250,
   /** Of a value that is made: characters in a string, members of an array or object, and levels. */
   stringLength: 10_000,
   members: 1_000,
   valueDepth: 24,
+  /** The deepest level at which an invalid value has its fault. */
+  faultDepth: 6,
   /** Work spent on the search for one value: about one step for each part made or checked. */
-  searchSteps: 200_000,
+  searchSteps: 50_000,
 } as const;
 
 export const REASONS = {
@@ -46,13 +50,16 @@ export function unlessGivenUp<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** Counts work instead of time, so that a result is the same on every machine. */
+/** Searches count steps instead of time, so that a result is the same on every machine. */
 export class Budget {
-  constructor(private left: number) {}
+  constructor(
+    private left: number,
+    private readonly reason: string = REASONS.tooLarge,
+  ) {}
 
   spend(steps = 1): void {
     this.left -= steps;
-    if (this.left < 0) throw new GiveUp(REASONS.tooLarge);
+    if (this.left < 0) throw new GiveUp(this.reason);
   }
 }
 

@@ -1,12 +1,11 @@
-import type { Ajv, Options, ValidateFunction } from 'ajv';
-import type { SchemaDocument } from './document.js';
+import type { Options } from 'ajv';
 import { isDisputed } from './disputes.js';
-import { FORMAT_SAMPLES } from './formats.js';
-import { addFormats, createAjv } from './libraries.js';
+import type { SchemaDocument } from './document.js';
 import { Budget, GiveUp, LIMITS, REASONS, unlessGivenUp } from './limits.js';
-import { Pattern } from './patterns.js';
+import { Patterns, type Pattern } from './patterns.js';
 import { readingsOf, type Reading } from './readings.js';
-import type { Json, Keywords, Schema } from './types.js';
+import type { Json, Schema } from './types.js';
+import { Validator, type Guards } from './validator.js';
 
 /** `dialect`: invalid in the schema's own dialect, and valid in another. */
 export type Opinion = 'valid' | 'invalid' | 'dialect' | 'disputed';
@@ -18,23 +17,13 @@ const REPAIRS: Record<Repair, Options> = {
   strip: { removeAdditional: true },
 };
 
-const ROOT_KEY = 'pagewalk://schema/root';
-/** A keyword put beside each reference, to count the steps of a validation. */
-const STEP = 'pagewalk:step';
-
-interface Validator {
-  reading: Reading;
-  ajv: Ajv;
-  validate: ValidateFunction;
-}
-
 /** A validator for each reading of one schema. A value counts only where they all agree. */
-export class Panel {
+export class Panel implements Guards {
   private readonly validators: Validator[] = [];
   private readonly repairers = new Map<Repair, Validator>();
-  private readonly patterns = new Map<string, Pattern>();
+  private readonly patterns = new Patterns();
   private steps = new Budget(0);
-  /** References followed so far, so that a search can pay for them. */
+  /** Of all validations so far, so that a search can pay for its own. */
   stepsTaken = 0;
 
   constructor(readonly document: SchemaDocument) {
@@ -43,11 +32,12 @@ export class Panel {
       for (const source of Object.keys(node.patternProperties ?? {})) this.pattern(source);
     }
     for (const reading of readingsOf(document)) {
-      try {
-        this.validators.push(this.compile(reading));
-      } catch {
-        if (reading.own) throw new GiveUp(REASONS.refused);
-      }
+      const validator = this.compile(reading);
+      if (validator) this.validators.push(validator);
+    }
+    // ajv overflows its stack on some references to an inner `$id`, which our step keyword hides.
+    if (document.hasReferences && document.nodes.slice(1).some((node) => node.$id !== undefined)) {
+      this.compile({ dialect: document.dialect, own: true, untouched: true });
     }
   }
 
@@ -56,100 +46,60 @@ export class Panel {
   }
 
   pattern(source: string): Pattern {
-    let pattern = this.patterns.get(source);
-    if (!pattern) this.patterns.set(source, (pattern = new Pattern(source)));
-    return pattern;
+    return this.patterns.get(source);
+  }
+
+  step(): void {
+    this.stepsTaken++;
+    this.steps.spend();
   }
 
   opinionOf(value: Json): Opinion {
     if (isDisputed(value, this.document)) return 'disputed';
-    const votes = this.validators.map(({ validate }) => this.run(validate, value));
-    if (votes.every((vote) => vote === true)) return 'valid';
-    if (votes.every((vote) => vote === false)) return 'invalid';
-    const ownReject = this.validators.every(
-      ({ reading }, at) => !reading.own || votes[at] === false,
-    );
-    return ownReject && !votes.includes(undefined) ? 'dialect' : 'disputed';
+    const votes = this.validators.map((validator) => this.vote(validator, value));
+    if (votes.includes(undefined)) return 'disputed';
+    if (!votes.includes(false)) return 'valid';
+    if (!votes.includes(true)) return 'invalid';
+    const ownAccepts = this.validators.some(({ reading }, index) => reading.own && votes[index]);
+    return ownAccepts ? 'disputed' : 'dialect';
   }
 
   /** Whether a subschema accepts a value. It only guides a search, and confirms nothing. */
   admits(schema: Schema, value: Json): boolean {
-    if (typeof schema === 'boolean') return schema;
-    const { ajv } = this.validators.findLast(({ reading }) => reading.own)!;
-    let validate: ValidateFunction | undefined;
-    try {
-      validate = ajv.getSchema(ROOT_KEY + this.document.fragmentOf(schema));
-    } catch {
-      return true;
-    }
-    return !validate || this.run(validate, value) === true;
+    const strictest = this.validators.findLast(({ reading }) => reading.own)!;
+    return this.vote(strictest, value, schema) === true;
   }
 
   /** Whether a validator that repairs values lets this one through. */
   passesAfter(repair: Repair, value: Json): boolean | undefined {
+    // Without arrays the two are the same, and each costs a compilation.
+    const hasArrays = (): boolean =>
+      this.document.nodes.some((node) => node.type?.includes('array'));
+    if (repair === 'coerce-arrays' && !Array.isArray(value) && !hasArrays()) repair = 'coerce';
     let repairer = this.repairers.get(repair);
     if (!repairer) {
-      repairer = this.compile({ ...this.validators[0]!.reading, options: REPAIRS[repair] });
-      this.repairers.set(repair, repairer);
+      const reading = { ...this.validators[0]!.reading, options: REPAIRS[repair] };
+      this.repairers.set(repair, (repairer = new Validator(this.document, reading, this)));
     }
-    return this.run(repairer.validate, structuredClone(value));
+    return this.vote(repairer, structuredClone(value));
   }
 
-  private run(validate: ValidateFunction, value: Json): boolean | undefined {
+  /** Another dialect's reading is left out where it cannot be had. */
+  private compile(reading: Reading): Validator | undefined {
+    try {
+      return new Validator(this.document, reading, this);
+    } catch {
+      if (reading.own) throw new GiveUp(REASONS.refused);
+      return undefined;
+    }
+  }
+
+  private vote(
+    validator: Validator,
+    value: Json,
+    schema = this.document.root,
+  ): boolean | undefined {
     this.steps = new Budget(LIMITS.referenceSteps);
-    return unlessGivenUp(() => validate(value));
-  }
-
-  /**
-   * An instance without meta-schemas is cheap. Having one for each validator keeps equal `$id`s
-   * apart, and lets the compiled code be collected, which a shared instance never does.
-   */
-  private compile(reading: Reading): Validator {
-    const regExp = Object.assign((source: string) => this.guarded(source), { code: 'pattern' });
-    const ajv = createAjv(reading.dialect, {
-      meta: false,
-      validateSchema: false,
-      validateFormats: reading.formats ?? false,
-      inlineRefs: false,
-      code: { optimize: false, regExp },
-      ...reading.options,
-    });
-    if (reading.formats) {
-      addFormats(ajv);
-      for (const [name, sample] of FORMAT_SAMPLES) {
-        if (!ajv.formats[name]) ajv.addFormat(name, (text) => text === sample);
-      }
-    }
-    ajv.addKeyword({ keyword: STEP, before: '$ref', errors: false, validate: () => this.step() });
-    const text = JSON.stringify(this.document.root, (_key, value: unknown) =>
-      this.document.isNode(value) ? this.rewritten(value, reading) : value,
-    );
-    ajv.addSchema(JSON.parse(text) as Schema, ROOT_KEY);
-    return { reading, ajv, validate: ajv.getSchema(ROOT_KEY) as ValidateFunction };
-  }
-
-  private rewritten(node: Keywords, reading: Reading): Keywords {
-    const copy = { ...node };
-    reading.rewrite?.(copy);
-    if (this.document.targetsOf(node).length > 0) copy[STEP] = true;
-    return copy;
-  }
-
-  private step(): boolean {
-    this.stepsTaken++;
-    this.steps.spend();
-    return true;
-  }
-
-  /** What ajv uses in place of a RegExp. It tells patterns apart by `toString`. */
-  private guarded(source: string): { test(text: string): boolean; toString(): string } {
-    const pattern = this.pattern(source);
-    return {
-      test(text) {
-        if (pattern.dependsOnEngine(text)) throw new GiveUp(REASONS.pattern);
-        return pattern.test(text);
-      },
-      toString: () => source,
-    };
+    return unlessGivenUp(() => validator.accepts(schema, value));
   }
 }

@@ -1,9 +1,19 @@
 import { Script, createContext, type Context } from 'node:vm';
 import { createRandExp } from './libraries.js';
-import { GiveUp, LIMITS, REASONS } from './limits.js';
+import { Budget, GiveUp, LIMITS, REASONS } from './limits.js';
 
 /** ECMAScript syntax that Python's `re` refuses or reads otherwise. Escapes are taken in pairs. */
 const UNPORTABLE = /^(?:\\[^]|[^\\])*?(?:\\[pPck]|\\u\{|\(\?<[^=!]|\[\^?\])/;
+
+const SEEDS = [1, 2, 3, 4, 5, 6];
+const SLOW_MATCH_MS = 50;
+
+interface Allowance {
+  /** For making strings. */
+  tokens: Budget;
+  /** For matches that are slow, but stay within the limit of a single one. */
+  slowMs: Budget;
+}
 
 let sandbox: { script: Script; context: Context } | undefined;
 
@@ -27,9 +37,12 @@ export class Pattern {
   private readonly unicode: RegExp;
   private readonly legacy: RegExp;
   private readonly matches = new Map<string, boolean>();
-  private isSlow = false;
+  private readonly sampled = new Map<number, string[]>();
 
-  constructor(private readonly source: string) {
+  constructor(
+    private readonly source: string,
+    private readonly allowance: Allowance,
+  ) {
     try {
       this.unicode = new RegExp(source, 'u');
       this.legacy = new RegExp(source);
@@ -57,23 +70,30 @@ export class Pattern {
   }
 
   /** Strings that probably match, the same ones each time. `repeats` bounds `*` and `+`. */
-  *samples(repeats: number): Generator<string> {
-    for (let seed = 0; seed < 6; seed++) {
-      const text = this.sample(seed, repeats);
-      if (text !== undefined) yield text;
+  samples(repeats: number): string[] {
+    let texts = this.sampled.get(repeats);
+    if (!texts) {
+      const budget = new Budget(3 * LIMITS.stringLength);
+      texts = SEEDS.flatMap((seed) => this.sample(seed, repeats, budget) ?? []);
+      this.sampled.set(repeats, texts);
     }
+    return texts;
   }
 
-  private sample(seed: number, repeats: number): string | undefined {
-    let state = seed + 1;
-    let draws = 0;
+  private sample(seed: number, repeats: number, budget: Budget): string | undefined {
+    let state = seed;
     try {
       const generator = createRandExp(this.source);
       generator.max = repeats;
       generator.randInt = (low, high) => {
-        if (++draws > 4 * LIMITS.stringLength || low > LIMITS.stringLength) throw new GiveUp();
         state = (state * 48_271) % 2_147_483_647;
-        return low + (state % (Math.min(high - low, LIMITS.stringLength) + 1));
+        return low + (state % (high - low + 1));
+      };
+      const expand = generator._gen.bind(generator);
+      generator._gen = (token, groups) => {
+        budget.spend();
+        this.allowance.tokens.spend();
+        return expand(token, groups);
       };
       const text = generator.gen();
       return text.length <= LIMITS.stringLength ? text : undefined;
@@ -94,10 +114,31 @@ export class Pattern {
   }
 
   private timed<Result>(match: () => Result): Result {
-    if (this.isSlow) throw new GiveUp(REASONS.slowPattern);
-    this.isSlow = true;
-    const result = withinTime(match);
-    this.isSlow = false;
-    return result;
+    this.allowance.slowMs.spend(0); // gives up if nothing is left
+    const start = performance.now();
+    try {
+      return withinTime(match);
+    } finally {
+      const ms = performance.now() - start;
+      if (ms > SLOW_MATCH_MS) this.allowance.slowMs.spend(Math.min(ms, 2 * LIMITS.patternMs));
+    }
+  }
+}
+
+/** The patterns of one schema, which share one allowance. */
+export class Patterns {
+  private readonly bySource = new Map<string, Pattern>();
+  private readonly allowance: Allowance = {
+    tokens: new Budget(30 * LIMITS.stringLength),
+    slowMs: new Budget(8 * LIMITS.patternMs, REASONS.slowPattern),
+  };
+
+  get(source: string): Pattern {
+    let pattern = this.bySource.get(source);
+    if (!pattern) {
+      if (this.bySource.size >= LIMITS.patterns) throw new GiveUp(REASONS.tooLarge);
+      this.bySource.set(source, (pattern = new Pattern(source, this.allowance)));
+    }
+    return pattern;
   }
 }

@@ -3,6 +3,9 @@ import { FOREIGN_KEYWORDS, NEWER_KEYWORDS, isDraft } from './dialects.js';
 import type { SchemaDocument } from './document.js';
 import type { Dialect } from './libraries.js';
 import type { Keywords } from './types.js';
+import { UNEVALUATED } from './unevaluated.js';
+
+const DYNAMIC_REFERENCES = ['$dynamicRef', '$recursiveRef'];
 
 /** One way in which a right validator may understand a schema. */
 export interface Reading {
@@ -10,6 +13,10 @@ export interface Reading {
   /** Whether it honours the dialect that the schema declares or defaults to. */
   own: boolean;
   formats?: boolean;
+  /** Whether our own `unevaluatedItems` and `unevaluatedProperties` replace ajv's. */
+  exactUnevaluated?: boolean;
+  /** Compiled without our keywords, so it must never be run. */
+  untouched?: boolean;
   options?: Options;
   /** Changes a copy of each subschema. */
   rewrite?(node: Keywords): void;
@@ -31,12 +38,14 @@ function literalReading(base: Reading): Reading {
     for (const keyword of FOREIGN_KEYWORDS[base.dialect]) delete node[keyword];
     // ajv's option leaves `type` in force.
     if (ignoreKeywordsWithRef && node.$ref !== undefined) delete node.type;
-    if (node.$dynamicRef !== undefined && !isDraft(base.dialect)) {
-      node.allOf = [...(node.allOf ?? []), { $ref: node.$dynamicRef as string }];
-      delete node.$dynamicRef;
+    for (const keyword of isDraft(base.dialect) ? [] : DYNAMIC_REFERENCES) {
+      const $ref = node[keyword];
+      if (typeof $ref === 'string') node.allOf = [...(node.allOf ?? []), { $ref }];
+      delete node[keyword];
     }
   };
-  return { ...base, rewrite, options: { ignoreKeywordsWithRef, ownProperties: true } };
+  const options = { ignoreKeywordsWithRef, ownProperties: true };
+  return { ...base, rewrite, options, exactUnevaluated: base.own && !isDraft(base.dialect) };
 }
 
 const ANNOTATIONS = new Set([
@@ -71,7 +80,8 @@ export function readingsOf(document: SchemaDocument): Reading[] {
     document.uses('dependencies', ...NEWER_KEYWORDS) ||
     nodes.some((node) => Array.isArray(node.items));
   const dialects = new Set<Dialect>(dialectMatters ? [dialect, '2020-12', 'draft-07'] : [dialect]);
-  const ajvDeparts = document.uses('$dynamicRef') || nodes.some(namesInheritedProperty);
+  const ajvDeparts =
+    document.uses(...DYNAMIC_REFERENCES, ...UNEVALUATED) || nodes.some(namesInheritedProperty);
   const readings = [...dialects].flatMap((each) => {
     const reading = ajvReading(each, each === dialect);
     const departs =

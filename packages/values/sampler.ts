@@ -1,7 +1,7 @@
 import { Budget, LIMITS } from './limits.js';
 import type { Opinion, Panel } from './panel.js';
 import { numbers, strings } from './scalars.js';
-import { shapesOf, take, typeOf, type Shape, type TypeName } from './shape.js';
+import { TYPES, shapesOf, take, typeOf, type Shape, type TypeName } from './shape.js';
 import { isSchema, type Json, type JsonObject, type Schema } from './types.js';
 
 export interface Style {
@@ -9,11 +9,20 @@ export interface Style {
   odd: boolean;
   /** Check each part against its subschemas, which costs a compilation for each. */
   careful: boolean;
+  /** The deepest level at which a value may have a part. */
+  deepest: number;
+}
+
+interface Wish {
+  types?: TypeName[];
+  /** How many samples of each type to give at most. */
+  count?: number;
 }
 
 /** Optional properties and items are filled in above this depth, which also ends recursion. */
 const FILLED_DEPTH = 2;
-const TRIES_PER_TYPE = 12;
+const SAMPLES_PER_TYPE = 12;
+const SAMPLES_PER_OBJECT = 100;
 const ODD_ORDER: TypeName[] = ['null', 'boolean', 'integer', 'string', 'array', 'object', 'number'];
 
 export function looksMissing(value: Json): boolean {
@@ -37,20 +46,23 @@ export class Sampler {
     return shapesOf(schemas, this.panel, this.budget);
   }
 
-  /** Likely values, the most natural first. `only` keeps to one type. */
-  *samples(schemas: Schema[], depth: number, only?: TypeName): Generator<Json> {
-    if (depth > LIMITS.valueDepth) return;
+  /** Likely values, the most natural first. */
+  *samples(schemas: Schema[], depth: number, wish: Wish = {}): Generator<Json> {
+    const { types = TYPES, count = SAMPLES_PER_TYPE } = wish;
+    const { odd, deepest } = this.style;
+    if (depth > deepest) return;
     for (const shape of this.shapes(schemas)) {
       const { choices } = shape;
       if (choices) {
-        const fitting = choices.filter((choice) => (only ?? typeOf(choice)) === typeOf(choice));
-        const preferred = fitting.filter((choice) => looksMissing(choice) === this.style.odd);
-        yield* new Set([...preferred, ...fitting]);
+        this.budget.spend(choices.length >> 4);
+        const fitting = choices.filter((choice) => types.includes(typeOf(choice)));
+        yield* new Set([...fitting.filter((choice) => looksMissing(choice) === odd), ...fitting]);
         continue;
       }
-      const types = this.style.odd ? ODD_ORDER.filter((type) => shape.allows(type)) : shape.types;
-      for (const type of types.filter((each) => (only ?? each) === each)) {
-        yield* take(this.ofType(shape, type, depth), type === 'object' ? 100 : TRIES_PER_TYPE);
+      const allowed = odd ? ODD_ORDER.filter((type) => shape.allows(type)) : shape.types;
+      for (const type of allowed.filter((each) => types.includes(each))) {
+        const most = type === 'object' ? Math.max(count, SAMPLES_PER_OBJECT) : count;
+        yield* take(this.ofType(shape, type, depth), most);
       }
     }
   }
@@ -61,11 +73,12 @@ export class Sampler {
     return first;
   }
 
-  *parts(schemas: Schema[], depth: number): Generator<Json> {
-    for (const value of this.samples(schemas, depth)) {
-      this.budget.spend(typeof value === 'string' ? 1 + (value.length >> 4) : 1);
+  *parts(schemas: Schema[], depth: number, wish?: Wish): Generator<Json> {
+    this.budget.spend();
+    for (const value of this.samples(schemas, depth, wish)) {
       const admits = (schema: Schema): boolean =>
         this.paidFor(value, () => this.panel.admits(schema, value));
+      this.budget.spend(1 + (JSON.stringify(value).length >> 8));
       if (!this.style.careful || schemas.every(admits)) yield value;
     }
   }
@@ -74,14 +87,14 @@ export class Sampler {
   *freshKeys(shape: Shape): Generator<string> {
     for (const source of shape.keyPatterns) yield* this.panel.pattern(source).samples(2);
     const rules = shape.all('propertyNames');
-    if (rules.length > 0) yield* this.samples(rules, 0, 'string') as Iterable<string>;
+    if (rules.length > 0) yield* this.samples(rules, 0, { types: ['string'] }) as Iterable<string>;
     for (let count = 1; count <= LIMITS.members; count++) yield `extra${count}`;
   }
 
   /** An array of the given length, as far as items can be found for it. */
-  arrayOf(shape: Shape, length: number, depth: number, containing = Infinity): Json[] {
+  arrayOf(shape: Shape, length: number, depth: number): Json[] {
     const wanted = shape.all('contains');
-    const copies = Math.min(containing, Math.max(1, ...shape.numbers('minContains')));
+    const copies = Math.max(1, ...shape.numbers('minContains'));
     const isUnique = shape.all('uniqueItems').includes(true);
     const start = length > shape.tupleLength ? shape.tupleLength : 0;
     const items: Json[] = [];
@@ -90,8 +103,10 @@ export class Sampler {
       const contained = index >= start ? wanted[Math.floor((index - start) / copies)] : undefined;
       const schemas =
         contained === undefined ? shape.item(index) : [contained, ...shape.item(index)];
-      for (const item of this.parts(schemas, depth + 1)) {
-        if (isUnique && seen.size === seen.add(JSON.stringify(item)).size) continue;
+      for (const item of this.parts(schemas, depth + 1, { count: SAMPLES_PER_TYPE + index })) {
+        const text = isUnique ? JSON.stringify(item) : undefined;
+        if (text !== undefined && seen.has(text)) continue;
+        if (text !== undefined) seen.add(text);
         items.push(item);
         break;
       }
@@ -100,13 +115,8 @@ export class Sampler {
     return items;
   }
 
-  /** An object with these keys, those that they depend on and enough others, if all have values. */
-  objectOf(
-    shape: Shape,
-    needed: string[],
-    optional: string[],
-    depth: number,
-  ): JsonObject | undefined {
+  /** An object with what the shape requires and these optional keys, if values can be found. */
+  objectOf(shape: Shape, optional: string[], depth: number): JsonObject | undefined {
     const [least, most] = shape.range('Properties');
     if (least > LIMITS.members) return undefined;
     const fields = new Map<string, Json>();
@@ -122,7 +132,7 @@ export class Sampler {
         .flat()
         .every(add);
     };
-    if (!needed.every(add)) return undefined;
+    if (!shape.required.every(add)) return undefined;
     for (const key of optional) if (fields.size < most) add(key);
     for (const keys of fields.size < least ? [shape.declared, this.freshKeys(shape)] : []) {
       for (const key of keys) {
@@ -166,12 +176,13 @@ export class Sampler {
   }
 
   private *objects(shape: Shape, depth: number): Generator<Json> {
-    const { required, declared } = shape;
-    const bare = this.objectOf(shape, required, [], depth);
-    if (!bare) return;
+    const { declared } = shape;
     const isFilled = depth < (this.style.odd ? 1 : FILLED_DEPTH);
-    if (isFilled) yield this.objectOf(shape, required, declared, depth) ?? bare;
-    yield bare;
+    const first = this.objectOf(shape, isFilled ? declared : [], depth);
+    if (!first) return;
+    yield first;
+    const bare = (isFilled && this.objectOf(shape, [], depth)) || first;
+    if (bare !== first) yield bare;
     // One field added or changed: enough to settle most cases of `not`, `oneOf` and `else`.
     for (const key of new Set([
       ...Object.keys(bare),
@@ -185,14 +196,14 @@ export class Sampler {
     const brought = shape.dependencies.filter(([key]) => Object.hasOwn(bare, key));
     const schemas = brought.map(([, what]) => what).filter(isSchema);
     for (const wider of schemas.length > 0 ? this.shapes([...shape.nodes, ...schemas]) : []) {
-      yield this.objectOf(wider, wider.required, [], depth) ?? bare;
+      yield this.objectOf(wider, [], depth) ?? bare;
     }
   }
 
   private paidFor<Result>(value: Json, check: () => Result): Result {
     const before = this.panel.stepsTaken;
     const result = check();
-    this.budget.spend(10 + (JSON.stringify(value).length >> 4) + this.panel.stepsTaken - before);
+    this.budget.spend(2 + (JSON.stringify(value).length >> 6) + this.panel.stepsTaken - before);
     return result;
   }
 }

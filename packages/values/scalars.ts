@@ -6,8 +6,10 @@ import type { Shape } from './shape.js';
 
 /** Numbers at, near and between the bounds, on both sides of them. */
 export function numbersAround(shape: Shape): number[] {
-  const bounds = shape.numbers('minimum', 'exclusiveMinimum', 'maximum', 'exclusiveMaximum');
-  const steps = shape.numbers('multipleOf');
+  const lower = Math.max(...shape.numbers('minimum', 'exclusiveMinimum'));
+  const upper = Math.min(...shape.numbers('maximum', 'exclusiveMaximum'));
+  const bounds = [lower, upper].filter(Number.isFinite);
+  const steps = shape.numbers('multipleOf').slice(0, 4);
   const anchors = [1, ...bounds];
   const strides = steps.length > 1 ? [...steps, steps.reduce((a, b) => a * b)] : steps;
   const near = [...strides, 1].flatMap((stride) =>
@@ -37,13 +39,21 @@ export function suits(shape: Shape, value: number): boolean {
   );
 }
 
+function* rawNumbers(shape: Shape, integers: boolean, odd: boolean): Generator<number> {
+  if (integers) yield odd ? 0 : 1;
+  const around = numbersAround(shape);
+  yield* around;
+  // For arrays of unique items.
+  const start = around.findLast((value) => Number.isInteger(value) && suits(shape, value));
+  if (!integers || start === undefined) return;
+  const [stride = 1] = shape.numbers('multipleOf');
+  for (let count = 1; count <= LIMITS.members; count++) yield start + count * stride;
+}
+
 export function* numbers(shape: Shape, integers: boolean, odd: boolean): Generator<number> {
-  const plain = integers ? [odd ? 0 : 1] : [];
-  yield* plain.filter((value) => suits(shape, value));
-  yield* numbersAround(shape).filter(
-    (value) =>
-      Number.isInteger(value) === integers && !plain.includes(value) && suits(shape, value),
-  );
+  for (const value of rawNumbers(shape, integers, odd)) {
+    if (Number.isInteger(value) === integers && suits(shape, value)) yield value;
+  }
 }
 
 function* rawStrings(shape: Shape, panel: Panel, odd: boolean): Generator<string> {

@@ -1,9 +1,24 @@
 import type { Budget } from './limits.js';
 import type { Panel } from './panel.js';
-import { isRecord, isSchema, type Json, type Keywords, type Schema } from './types.js';
+import {
+  isRecord,
+  isSchema,
+  type Json,
+  type JsonObject,
+  type Keywords,
+  type Schema,
+} from './types.js';
 
 export type TypeName = 'object' | 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'null';
-const TYPES: TypeName[] = ['object', 'string', 'integer', 'number', 'boolean', 'array', 'null'];
+export const TYPES: TypeName[] = [
+  'object',
+  'string',
+  'integer',
+  'number',
+  'boolean',
+  'array',
+  'null',
+];
 
 const HINTS: Partial<Record<TypeName, RegExp>> = {
   object: /properties|^required$|^dependen|^propertyNames$/i,
@@ -78,6 +93,18 @@ export class Shape {
 
   get declared(): string[] {
     return [...new Set(this.all('properties').flatMap((properties) => Object.keys(properties)))];
+  }
+
+  /** Whether the object has what this shape requires, with the constants that mark a branch. */
+  describes(object: JsonObject): boolean {
+    const holds = (key: string, schema: Schema): boolean =>
+      typeof schema === 'boolean' ||
+      typeof schema.const !== 'string' ||
+      schema.const === object[key];
+    return this.required.every(
+      (key) =>
+        Object.hasOwn(object, key) && this.property(key).every((schema) => holds(key, schema)),
+    );
   }
 
   get keyPatterns(): string[] {

@@ -1,15 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
-import { unlessGivenUp } from './limits.js';
+import { LIMITS, unlessGivenUp } from './limits.js';
 import type { Panel } from './panel.js';
-import { Sampler, looksMissing } from './sampler.js';
-import { take } from './shape.js';
+import { Sampler, looksMissing, type Style } from './sampler.js';
+import { TYPES, take, type TypeName } from './shape.js';
 import { isRecord, type Json, type JsonObject } from './types.js';
 
+/** Cheapest first. Staying shallow is also what makes a recursive schema take its way out. */
+const EFFORTS = [
+  { careful: false, deepest: 5 },
+  { careful: true, deepest: 5 },
+  { careful: true, deepest: LIMITS.valueDepth },
+];
+
+const OTHER_TYPES = TYPES.filter((type) => type !== 'object');
+
 /** Adds each optional property that the value can take and stay valid. */
-function filled(sampler: Sampler, start: JsonObject): JsonObject {
+function filled(panel: Panel, style: Style, start: JsonObject): JsonObject {
+  const sampler = new Sampler(panel, style);
   let value = start;
   unlessGivenUp(() => {
-    for (const shape of sampler.shapes([sampler.panel.document.root])) {
+    for (const shape of sampler.shapes([panel.document.root])) {
+      // The properties of another branch may be allowed, but they do not belong to this value.
+      if (!shape.describes(start)) continue;
       for (const key of shape.declared.filter((name) => !Object.hasOwn(value, name))) {
         for (const field of take(sampler.parts(shape.property(key), 1), 24)) {
           const wider = { ...value, [key]: field };
@@ -18,38 +30,37 @@ function filled(sampler: Sampler, start: JsonObject): JsonObject {
           break;
         }
       }
+      return;
     }
   });
   return value;
 }
 
-/** Objects come before any other type, and a cheap search before a careful one. */
 function search(
   panel: Panel,
   odd: boolean,
+  types: TypeName[],
   isWanted: (value: Json) => boolean,
-  types: ('object' | undefined)[],
 ): Json | undefined {
-  for (const only of types) {
-    for (const careful of [false, true]) {
-      const sampler = new Sampler(panel, { odd, careful });
-      const found = unlessGivenUp(() => {
-        for (const value of sampler.samples([panel.document.root], 0, only)) {
-          if (isWanted(value) && sampler.opinionOf(value) === 'valid') return value;
-        }
-        return undefined;
-      });
-      if (found === undefined) continue;
-      if (!isRecord(found)) return found;
-      const full = filled(new Sampler(panel, { odd, careful: true }), found);
-      return isWanted(full) ? full : found;
-    }
+  for (const effort of EFFORTS) {
+    const sampler = new Sampler(panel, { odd, ...effort });
+    const found = unlessGivenUp(() => {
+      for (const value of sampler.samples([panel.document.root], 0, { types })) {
+        sampler.budget.spend();
+        if (isWanted(value) && sampler.opinionOf(value) === 'valid') return value;
+      }
+      return undefined;
+    });
+    if (found === undefined) continue;
+    const full = isRecord(found) ? filled(panel, { odd, ...effort, careful: true }, found) : found;
+    return isWanted(full) ? full : found;
   }
   return undefined;
 }
 
 export function findValid(panel: Panel): Json | undefined {
-  return search(panel, false, () => true, ['object', undefined]);
+  const any = (): boolean => true;
+  return search(panel, false, ['object'], any) ?? search(panel, false, OTHER_TYPES, any);
 }
 
 function hasOddPart(value: Json): boolean {
@@ -60,5 +71,5 @@ function hasOddPart(value: Json): boolean {
 export function findOddValid(panel: Panel, valid: Json): Json | undefined {
   const isWanted = (value: Json): boolean => hasOddPart(value) && !isDeepStrictEqual(value, valid);
   // Before 2026-07-28 a result can only be an object, so it stays one where `valid` is one.
-  return search(panel, true, isWanted, [isRecord(valid) ? 'object' : undefined]);
+  return search(panel, true, isRecord(valid) ? ['object'] : OTHER_TYPES, isWanted);
 }

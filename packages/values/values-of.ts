@@ -1,14 +1,10 @@
+import { cached, once } from './cache.js';
 import { SchemaDocument } from './document.js';
 import { findInvalid } from './invalid.js';
 import { GiveUp, LIMITS, REASONS, isTooDeep } from './limits.js';
 import { Panel } from './panel.js';
 import { isSchema, type Schema, type SchemaValues } from './types.js';
 import { findOddValid, findValid } from './valid.js';
-
-function once<Result>(compute: () => Result): () => Result {
-  let box: { result: Result } | undefined;
-  return () => (box ??= { result: compute() }).result;
-}
 
 /** The validators of a schema, or the reason why it has none. */
 function compile(text: string): Panel | string {
@@ -24,8 +20,12 @@ function compile(text: string): Panel | string {
 }
 
 function lazyValues(compiled: () => Panel | string): SchemaValues {
-  const withPanel = <Result>(use: (panel: Panel) => Result): Result | undefined => {
+  const refusal = once(() => {
     const panel = compiled();
+    return typeof panel === 'string' ? panel : undefined;
+  });
+  const withPanel = <Result>(use: (panel: Panel) => Result): Result | undefined => {
+    const panel = refusal() ?? compiled();
     return typeof panel === 'string' ? undefined : use(panel);
   };
   const valid = once(() => withPanel(findValid));
@@ -36,12 +36,10 @@ function lazyValues(compiled: () => Panel | string): SchemaValues {
   });
   return {
     get compiles() {
-      return typeof compiled() !== 'string';
+      return refusal() === undefined;
     },
     get reason() {
-      const panel = compiled();
-      if (typeof panel === 'string') return panel;
-      return valid() === undefined ? REASONS.noValue : undefined;
+      return refusal() ?? (valid() === undefined ? REASONS.noValue : undefined);
     },
     get valid() {
       return structuredClone(valid());
@@ -59,19 +57,12 @@ function lazyValues(compiled: () => Panel | string): SchemaValues {
   };
 }
 
-const CACHE = { schemas: 1_000, characters: 4_000_000 };
-const cache = new Map<string, SchemaValues>();
-let cachedCharacters = 0;
-
-function remember(text: string, values: SchemaValues): void {
-  cache.set(text, values);
-  cachedCharacters += text.length;
-  for (const oldest of cache.keys()) {
-    if (cache.size <= CACHE.schemas && cachedCharacters <= CACHE.characters) break;
-    cache.delete(oldest);
-    cachedCharacters -= oldest.length;
-  }
-}
+// Validators weigh about a hundred times as much as the values that they confirmed.
+const panelOf = cached(compile, { entries: 200, characters: 2 * LIMITS.schemaSize });
+const valuesOfText = cached((text) => lazyValues(() => panelOf(text)), {
+  entries: 5_000,
+  characters: 8 * LIMITS.schemaSize,
+});
 
 /** Valid and invalid values for a JSON Schema, each confirmed by ajv. The same on every call. */
 export function valuesOf(schema: unknown): SchemaValues {
@@ -83,7 +74,5 @@ export function valuesOf(schema: unknown): SchemaValues {
     return lazyValues(() => (error instanceof RangeError ? REASONS.tooLarge : REASONS.notASchema));
   }
   if (text.length > LIMITS.schemaSize) return lazyValues(() => REASONS.tooLarge);
-  let values = cache.get(text);
-  if (!values) remember(text, (values = lazyValues(once(() => compile(text)))));
-  return values;
+  return valuesOfText(text);
 }
