@@ -1,0 +1,39 @@
+import { Option, type Command } from 'commander';
+import { repeated, wholeNumber } from './option-parsers.js';
+
+export interface RecordOptions {
+  out: string;
+  force?: true;
+  header?: string[];
+  era?: 'legacy' | 'modern';
+  timeout: number;
+}
+
+export function addRecordCommand(program: Command): void {
+  const era = new Option('--era <era>', 'speak only this era (default: legacy, or else modern)');
+  program
+    .command('record')
+    .summary("save a real server's catalog as a scenario")
+    .description(
+      "Saves a real server's lists, page by page, as a scenario for check --catalog or serve. " +
+        'It never calls a tool, and stores no URL, command, header, environment value or cursor.',
+    )
+    .argument('<url|command...>', 'a Streamable HTTP URL, or a stdio command (quoted, or after --)')
+    .requiredOption('--out <file>', 'where to write the scenario; - is standard output')
+    .option('--force', 'replace the file if it exists')
+    .option('--header <header>', 'for a URL: "Name: value"; repeatable', repeated)
+    .addOption(era.choices(['legacy', 'modern']))
+    .option('--timeout <ms>', 'for the whole recording', wholeNumber(1, 3_600_000), 60_000)
+    .addHelpText(
+      'after',
+      `
+Examples:
+  pagewalk record --out catalog.json -- node server.js --read-only
+  pagewalk record --out catalog.json http://localhost:3000/mcp --header "Authorization: Bearer …"
+  pagewalk check --client sdk --catalog catalog.json`,
+    )
+    .action(async (words: string[], options: RecordOptions) => {
+      const { runRecord } = await import('./record-run.js');
+      process.exitCode = await runRecord(words, options);
+    });
+}
