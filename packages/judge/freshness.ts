@@ -1,0 +1,65 @@
+import type { LaidOutPage } from '#model';
+import { lastWalkFailed, servedBadly } from './excuses.js';
+import { pagesOf, type ListLog } from './list-log.js';
+import type { CaseRecord } from './record.js';
+import type { Share } from './standing.js';
+
+/** A version that the client has to reach, and the event that obliges it. */
+export interface Due {
+  version: number;
+  at: number;
+  why: 'notification' | 'refresh' | 'ttl';
+}
+
+function differs(old: LaidOutPage | undefined, now: LaidOutPage | undefined): boolean {
+  const content = (page: LaidOutPage | undefined): string =>
+    `${page?.items.map((item) => item.key).join()} ${page?.next === undefined}`;
+  return content(old) !== content(now);
+}
+
+/** Each page has its own clock: one that ran out, and has changed, makes the list stale. */
+function duesByTtl(log: ListLog, held: number): Due[] {
+  if (log.waits.length === 0) return [];
+  return log.sent.flat().flatMap(({ page: { version, index, ttlMs }, lastClock }): Due[] => {
+    if (version !== held || ttlMs === 0) return [];
+    const wait = log.waits.find(({ clock }) => clock - lastClock > ttlMs);
+    if (!wait) return [];
+    const now = log.version(wait.version);
+    const wouldShow = index === 0 || !now.keepsSnapshot;
+    const isStale = wouldShow && differs(log.version(held).pages[index], now.pages[index]);
+    return isStale ? [{ version: wait.version, at: wait.at, why: 'ttl' }] : [];
+  });
+}
+
+/** The first obligation that a list of version `held` falls short of. */
+export function dueFrom(log: ListLog, held: number): Due | undefined {
+  if (held >= log.current.number || log.versions[held]?.isView) return undefined;
+  const dues: Due[] = [
+    ...log.tellings.map(({ version, at }): Due => ({ version, at, why: 'notification' })),
+    ...log.refreshes.map(({ version, at }): Due => ({ version, at, why: 'refresh' })),
+    ...duesByTtl(log, held),
+  ];
+  return dues.find(({ version }) => version > held);
+}
+
+/** Wherever throwing passes, so does keeping the last complete list. */
+export function refreshWasSpoiled(record: CaseRecord, log: ListLog, due: Due): boolean {
+  if (record.isDisconnected(log.server) || record.owesAnswer) return true;
+  // A client may reload all its lists, or all its servers, as one transaction.
+  return record.logs.some((other) => {
+    const walk = other.lastWalk;
+    const isRecent =
+      other === log
+        ? pagesOf(walk).some((page) => page.version >= due.version) ||
+          (walk.at(-1)?.endedAt ?? 0) > due.at
+        : (walk.at(-1)?.endedAt ?? 0) > due.at;
+    return lastWalkFailed(other, due.at) || (isRecent && servedBadly(record, other, walk));
+  });
+}
+
+/** What this share still has to catch up with, if anything. */
+export function lagOf(record: CaseRecord, share: Share): Due | undefined {
+  const { log, version } = share;
+  const due = version === undefined ? undefined : dueFrom(log, version);
+  return due && !refreshWasSpoiled(record, log, due) ? due : undefined;
+}

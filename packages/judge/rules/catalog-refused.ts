@@ -1,0 +1,53 @@
+import { mildCause, spoiled } from '../excuses.js';
+import { isFinished, type ListLog } from '../list-log.js';
+import type { CaseRecord } from '../record.js';
+import type { Rule } from '../rule.js';
+import { whyItRefused } from '../stops.js';
+import type { Causes } from '../verdict.js';
+import type { View } from '../view.js';
+
+/** A change that was announced during a walk lets the client throw; it must converge later. */
+export function wasToldMeanwhile(log: ListLog, view: View): boolean {
+  const from = log.since(view.askedAt)[0]?.at ?? -1;
+  return log.notifications.some(({ at }) => at > from);
+}
+
+/** `undefined` if the refusal is excused. Any list counts: a client may load them all at once. */
+function causesOf(record: CaseRecord, view: View): Causes<'catalog-refused'> | undefined {
+  const { logs, unserved } = record;
+  const requests = (log: ListLog): ReturnType<ListLog['since']> => log.since(view.askedAt);
+  const broken = logs.filter((log) => spoiled(record, log, requests(log)));
+  if (logs.some((log) => wasToldMeanwhile(log, view))) return undefined;
+  if (broken.length > 0) {
+    const losesSoundServer =
+      view.op !== 'refresh' && view.error !== undefined && broken.every((log) => log.server > 0);
+    return losesSoundServer ? ['broken-neighbour'] : undefined;
+  }
+  const mild = logs.map((log) => mildCause(record, log, requests(log))).find(Boolean);
+  const own = view.op === 'connect' ? logs : record.logsOf(view.list);
+  const culprit =
+    own.find((log) => requests(log).length > 0 && !isFinished(requests(log))) ??
+    own.findLast((log) => requests(log).length > 0);
+  const causes = culprit ? whyItRefused(culprit, requests(culprit)) : ['other' as const];
+  if (causes[0] === 'altered-cursor') return causes;
+  if (mild) return [mild];
+  if (unserved.some(({ declared }) => declared)) return ['no-templates'];
+  return unserved.length > 0 ? ['undeclared-list', ...causes] : causes;
+}
+
+export const catalogRefused: Rule = {
+  answer(view, { record, notes }) {
+    if (view.op !== 'connect' && view.op !== 'list' && view.op !== 'refresh') return;
+    if (view.op === 'list') notes.exercised.add('catalog-refused');
+    const causes = view.refused && causesOf(record, view);
+    if (!causes) return;
+    const how =
+      view.error === undefined ? 'reported the list as incomplete' : `threw: ${view.error}`;
+    const message = `The catalog was legal, but ${view.op} ${how}`;
+    const list =
+      view.op === 'connect'
+        ? (record.logs.findLast((log) => log.fetches.length > 0)?.list ?? view.list)
+        : view.list;
+    notes.see('catalog-refused', causes, { message, at: view.at, subject: { list } });
+  },
+};

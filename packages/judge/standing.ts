@@ -1,0 +1,138 @@
+import { jsonEqual, type Item, type PageEvent } from '#model';
+import { isLast, type ListLog, type SentPage } from './list-log.js';
+import type { Match } from './matching.js';
+import { mayOmit, type Terms } from './traits.js';
+import type { Version } from './version.js';
+
+/** A walk that the server's pages allow, and whose every item is listed. */
+export interface Route {
+  /** The oldest version that the list draws on. */
+  oldest: number;
+  /** Whether its pages are of more than one version. */
+  crosses: boolean;
+  /** When its last page was first sent. */
+  endedAt: number;
+}
+
+export type Standing =
+  /** The entries are exactly these versions, oldest first. */
+  | { is: 'whole'; versions: Version[] }
+  /** They are no version, but hold all of a walk. */
+  | { is: 'walked'; routes: Route[] }
+  | { is: 'partial' };
+
+/** The entries of one answer that came from one server. */
+export class Share {
+  /** By identity: the definitions that the entries may stand for. */
+  readonly listed = new Map<string, Item[]>();
+  /** Identities that more than one entry stands for. */
+  readonly repeated: string[] = [];
+  readonly standing: Standing;
+
+  constructor(
+    readonly log: ListLog,
+    readonly matches: Match[],
+    private readonly terms: Terms,
+  ) {
+    for (const { identity, items } of matches) {
+      const earlier = this.listed.get(identity);
+      if (earlier) this.repeated.push(identity);
+      this.listed.set(identity, earlier ? [...new Set([...earlier, ...items])] : items);
+    }
+    this.standing = this.assess();
+  }
+
+  /** The newest version that the entries are as fresh as. */
+  get version(): number | undefined {
+    const { standing } = this;
+    if (standing.is === 'whole') return standing.versions.at(-1)?.number;
+    return standing.is === 'walked'
+      ? Math.max(...standing.routes.map((route) => route.oldest))
+      : undefined;
+  }
+
+  lacks(item: Item): boolean {
+    return !this.listed.has(item.identity) && !mayOmit(item, this.log.list, this.terms);
+  }
+
+  /** Whether the server sent this identity twice, by changing in the middle of a walk. */
+  wasRepeatedByChange(identity: string): boolean {
+    const places = this.log.sent
+      .flat()
+      .filter(({ page }) => page.items.some((item) => item.identity === identity));
+    return places.some(({ page: early }) =>
+      places.some(({ page: late }) => early.index < late.index && early.version < late.version),
+    );
+  }
+
+  private assess(): Standing {
+    const versions = this.log.versions.filter((version) => this.equals(version));
+    const mayHaveCrossed = this.log.versions.length > 1 && this.repeated.length > 0;
+    if (versions.length > 0 && !mayHaveCrossed) return { is: 'whole', versions };
+    const routes = this.routes();
+    // A repeated name can hide a walk across versions behind the names of a single one.
+    const crossing = routes.filter((route) => route.crosses);
+    if (mayHaveCrossed && crossing.length > 0) return { is: 'walked', routes: crossing };
+    if (versions.length > 0) return { is: 'whole', versions };
+    return routes.length > 0 ? { is: 'walked', routes } : { is: 'partial' };
+  }
+
+  private equals(version: Version): boolean {
+    if (version.endless || this.listed.size > version.byIdentity.size) return false;
+    for (const [identity, items] of this.listed) {
+      if (items.some((item) => version.has(item))) continue;
+      // In place of a definition that it may leave out, a client may keep the one before.
+      const theirs = version.byIdentity.get(identity);
+      if (!theirs?.every((item) => mayOmit(item, this.log.list, this.terms))) return false;
+    }
+    return !version.items.some((item) => this.lacks(item));
+  }
+
+  /**
+   * Follows cursors through the pages that were sent, whenever they were sent: retries, restarts
+   * and page caches all come down to some such route.
+   */
+  private routes(): Route[] {
+    const { oldestHeld, newestNeeded } = this.versionSpan();
+    const routes: Route[] = [];
+    let reached: { page: PageEvent; oldest: number }[] = [];
+    for (const [index, sent = []] of this.log.sent.entries()) {
+      const previous = reached;
+      const oldestBefore = ({ cursors, page }: SentPage): number[] => {
+        if (index === 0) return [page.version];
+        return previous
+          .filter((before) => cursors.some((cursor) => jsonEqual(cursor, before.page.next)))
+          .map((before) => Math.min(before.oldest, page.version));
+      };
+      reached = [];
+      for (const candidate of sent) {
+        const { page, firstAt } = candidate;
+        if (page.items.some((item) => this.lacks(item))) continue;
+        for (const oldest of new Set(oldestBefore(candidate))) {
+          reached.push({ page, oldest });
+          if (!isLast(page) || page.version < newestNeeded) continue;
+          routes.push({
+            oldest: Math.min(oldest, oldestHeld),
+            crosses: oldest < page.version,
+            endedAt: firstAt,
+          });
+        }
+      }
+    }
+    return routes;
+  }
+
+  /** The last version that had the oldest entry, and the first that had the newest. */
+  private versionSpan(): { oldestHeld: number; newestNeeded: number } {
+    const { versions } = this.log;
+    let oldestHeld = versions.length;
+    let newestNeeded = 0;
+    for (const items of this.listed.values()) {
+      const holds = (version: Version): boolean => items.some((item) => version.has(item));
+      if (!versions.some(holds)) continue;
+      oldestHeld = Math.min(oldestHeld, versions.findLastIndex(holds));
+      newestNeeded = Math.max(newestNeeded, versions.findIndex(holds));
+    }
+    return { oldestHeld, newestNeeded };
+  }
+}
