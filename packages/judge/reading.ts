@@ -20,6 +20,7 @@ export class Reading {
   private position = 0;
   private skipped: string | undefined;
   private overBudget = false;
+  private ended = false;
 
   constructor(
     private readonly history: History,
@@ -51,7 +52,16 @@ export class Reading {
     return view !== undefined && !this.isOver && lagsOf(this.record, view).length > 0;
   }
 
-  /** Ends the reading. */
+  /** Leaves whatever the history gains from here on unread. */
+  end(): void {
+    this.catchUp();
+    this.ended = true;
+  }
+
+  get hasEnded(): boolean {
+    return this.ended;
+  }
+
   verdict(): Verdict {
     const { context, rules } = this;
     const { handshake } = this.record;
@@ -76,7 +86,7 @@ export class Reading {
   }
 
   private catchUp(): void {
-    for (; this.position < this.history.length; this.position++) {
+    for (; !this.ended && this.position < this.history.length; this.position++) {
       this.read(this.history[this.position] as HistoryEvent, this.position);
     }
   }

@@ -17,7 +17,7 @@ export function serveList(state: ServerState, request: Request, list: ListKind):
   const { cursor } = request.params;
   const number = history.length;
   history.push({ type: 'request', server, list, request: number, cursor });
-  state.onListRequest?.(list);
+  state.onListRequest?.(list, state.spent.get(request.method) ?? 0);
   const recordFailure = (reason: FailureReason): void => {
     history.push({ type: 'failure', server, list, request: number, reason });
   };

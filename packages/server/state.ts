@@ -12,6 +12,7 @@ import {
   type JsonObject,
   type ListKind,
   type Scenario,
+  type VersionEvent,
 } from '#model';
 import { Catalog } from './catalog.js';
 import type { Request, Session } from './link.js';
@@ -34,13 +35,14 @@ export class ServerState {
   budget: number;
   /** The result that the driver wants the next calls to get, whichever tool they name. */
   armed: JsonObject | undefined;
-  /** Called as each list request arrives. */
-  onListRequest: ((list: ListKind) => void) | undefined;
+  /** Called as each list request arrives, with its number within the step. */
+  onListRequest: ((list: ListKind, count: number) => void) | undefined;
 
   constructor(
     readonly script: Scenario,
     readonly history: History,
     readonly server: number,
+    onVersion?: (version: VersionEvent) => void,
   ) {
     const listings = listingsOf(script);
     const pages = listings.reduce((sum, { listing }) => sum + listing.pages.length, 0);
@@ -56,7 +58,10 @@ export class ServerState {
       const listing = script[list];
       if (!listing) continue;
       capabilities[LISTS[list].capability] = { listChanged: true };
-      const catalog = new Catalog(list, listing, server, (version) => history.push(version));
+      const catalog = new Catalog(list, listing, server, (version) => {
+        history.push(version);
+        onVersion?.(version);
+      });
       this.catalogs.set(list, catalog);
       for (const [token, view] of Object.entries(script.authorizations ?? {})) {
         if (view[list]) catalog.addView(token, view[list]);

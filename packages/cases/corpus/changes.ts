@@ -1,0 +1,218 @@
+import { MODERN, type Change, type Listing, type Step } from '#model';
+import { tool, type ToolKind } from '../tools.js';
+import { described } from './layouts.js';
+import {
+  CALL,
+  LIST,
+  PEEK,
+  REFRESH,
+  RELEASE,
+  WAIT,
+  page,
+  pages,
+  story,
+  type Script,
+  type Story,
+} from './story.js';
+
+const change = (listing: Listing, extra: Partial<Change> = {}): Step => ({
+  do: 'change',
+  ...listing,
+  ...extra,
+});
+const silently = { announce: false };
+const toolsOnly = { toolsOnly: true } as const;
+const modern = { needs: { since: MODERN } } as const;
+
+const between = (before: Listing, after: Listing): Script => ({
+  ...before,
+  steps: [LIST, CALL, change(after), LIST, CALL, { do: 'call', probes: ['unlisted'] }],
+});
+
+const EDITS: [string, ToolKind, ToolKind][] = [
+  ['retyped', 'integer', 'string'],
+  ['narrowed', 'integer', 'narrow'],
+  ['widened', 'integer', 'wide'],
+  ['removed', 'integer', 'schemaless'],
+  ['added', 'schemaless', 'integer'],
+  ['edited-under-one-id', 'shared-id-integer', 'shared-id-string'],
+];
+
+const SHIFTS: [string, Listing][] = [
+  ['insertion', pages('za', 'bc', 'd')],
+  ['removal', pages('bc', 'd')],
+  ['reordering', pages('dc', 'ba')],
+  ['replacement', pages('wx', 'yz')],
+];
+
+function midWalk(
+  what: string,
+  after: Listing,
+  cursors: Change['cursors'],
+  announce: boolean,
+): Story {
+  const server = {
+    live: 'reads live',
+    snapshot: 'keeps a snapshot',
+    expire: 'expires its cursors',
+  }[cursors ?? 'live'];
+  return story(
+    `mid-walk-${what}-${cursors}${announce ? '' : '-silent'}`,
+    `Before page two: ${announce ? 'an announced' : 'a silent'} ${what}, on a server that ${server}.`,
+    { ...pages('ab', 'cd'), changes: [{ ...after, cursors, announce, at: { page: 2 } }] },
+  );
+}
+
+export const CHANGES: Story[] = [
+  story(
+    'item-added',
+    'An item is added between walks, and announced.',
+    between(pages('a'), pages('ab')),
+  ),
+  story(
+    'item-removed',
+    'An item is removed between walks, and announced.',
+    between(pages('ab'), pages('a')),
+  ),
+  story(
+    'item-renamed',
+    'An item is renamed between walks, and announced.',
+    between(pages('ab'), pages('ac')),
+  ),
+  story(
+    'items-reordered',
+    'The items change pages between walks.',
+    between(pages('ab', 'c'), pages('c', 'ba')),
+  ),
+  story(
+    'item-edited',
+    'A description changes between walks, under the same name.',
+    between(pages([described('item_1', 'Before.')]), pages([described('item_1', 'After.')])),
+  ),
+  ...EDITS.map(([what, before, after]) =>
+    story(
+      `schema-${what}`,
+      `An outputSchema is ${what.replaceAll('-', ' ')} between walks.`,
+      between(pages([tool('tool_a', before)]), pages([tool('tool_a', after)])),
+      toolsOnly,
+    ),
+  ),
+  story(
+    'call-after-notification',
+    'A tool is called between a notification and the next list.',
+    { ...pages('a'), steps: [LIST, change(pages('ab')), CALL] },
+    toolsOnly,
+  ),
+  story(
+    'silent-change-then-refresh',
+    'Nothing announces a change; an explicit refresh must find it.',
+    {
+      ...pages('a'),
+      steps: [LIST, change(pages('ab'), silently), REFRESH, LIST, CALL],
+    },
+  ),
+  story('two-changes', 'Two announced changes, each followed by a list.', {
+    ...pages('a'),
+    steps: [LIST, change(pages('ab')), LIST, change(pages('bc')), LIST, CALL],
+  }),
+  ...SHIFTS.flatMap(([what, after]) =>
+    [true, false].map((announce) => midWalk(what, after, 'live', announce)),
+  ),
+  ...(['snapshot', 'expire'] as const).flatMap((cursors) =>
+    [true, false].map((announce) => midWalk('replacement', pages('wx', 'yz'), cursors, announce)),
+  ),
+  story(
+    'notification-in-flight',
+    'The list changes, and says so, while its only page is on the way.',
+    {
+      ...pages('a'),
+      changes: [{ ...pages('ab'), at: { page: 1, inFlight: true } }],
+    },
+  ),
+  story(
+    'old-reply-after-new',
+    'The reply to one walk is held until a newer walk has had its own.',
+    {
+      ...pages('a'),
+      steps: [
+        LIST,
+        { do: 'hold', page: 1 },
+        change(pages('ab')),
+        LIST,
+        change(pages('abc')),
+        LIST,
+        RELEASE,
+        LIST,
+        CALL,
+      ],
+    },
+  ),
+  story('notification-burst', 'Twenty notifications at once.', {
+    ...pages('a'),
+    steps: [LIST, change(pages('ab'), { announce: 20 }), WAIT, LIST],
+  }),
+  story('peek-mid-walk', 'The client is looked at while page two of a reload is held.', {
+    ...pages('a', 'b'),
+    steps: [LIST, { do: 'hold', page: 2 }, change(pages('c', 'd')), REFRESH, PEEK, RELEASE, LIST],
+  }),
+  story('failed-refresh', 'After a good walk, every reload fails at page two.', {
+    ...pages('a'),
+    faults: [{ type: 'error', at: { page: 2 }, times: 'always' }],
+    steps: [LIST, change(pages('b', 'c')), WAIT, REFRESH, PEEK, LIST, CALL],
+  }),
+  story(
+    'failed-refresh-with-edit',
+    'A reload gets an edited tool on page one, and fails at page two.',
+    {
+      ...pages([tool('tool_a', 'integer')]),
+      faults: [{ type: 'error', at: { page: 2 }, times: 'always' }],
+      steps: [LIST, change(pages([tool('tool_a', 'string')], 'b')), WAIT, REFRESH, LIST, CALL],
+    },
+    toolsOnly,
+  ),
+  story('change-after-failure', 'A reload fails once; a later change must still get through.', {
+    ...pages('a'),
+    faults: [{ type: 'error', at: { page: 1, step: 2 } }],
+    steps: [LIST, change(pages('ab')), LIST, change(pages('abc')), LIST],
+  }),
+  story(
+    'single-page-fetch',
+    'After a whole walk, page two is fetched by itself.',
+    { ...pages('a', 'b'), steps: [LIST, { do: 'page', page: 2 }, CALL] },
+    toolsOnly,
+  ),
+  story(
+    'ttl-runs-out',
+    'A silent change, and then the end of ttlMs.',
+    {
+      ...pages(page('a', undefined, { ttlMs: 20 })),
+      steps: [LIST, change(pages('ab'), silently), { do: 'wait', ms: 50 }, LIST],
+    },
+    modern,
+  ),
+  story(
+    'ttl-per-page',
+    'Page two changes silently, and its ttlMs is shorter than that of page one.',
+    {
+      ...pages(page('a', undefined, { ttlMs: 60_000 }), page('b', undefined, { ttlMs: 20 })),
+      steps: [LIST, change(pages('a', 'c'), silently), { do: 'wait', ms: 50 }, LIST],
+    },
+    modern,
+  ),
+  story(
+    'change-within-ttl',
+    'An announced change, and a refresh after a silent one, within a long ttlMs.',
+    {
+      ...pages(page('a', undefined, { ttlMs: 60_000, cacheScope: 'public' })),
+      steps: [
+        LIST,
+        change(pages(page('ab', undefined, { ttlMs: 60_000 }))),
+        LIST,
+        change(pages('c'), silently),
+        REFRESH,
+        LIST,
+      ],
+    },
+    modern,
+  ),
+];

@@ -1,0 +1,129 @@
+import {
+  LIST_KINDS,
+  UsageError,
+  jsonCopy,
+  type ListKind,
+  type Revision,
+  type Scenario,
+  type Wire,
+} from '#model';
+import { CHANGES } from './changes.js';
+import { CURSORS } from './cursors.js';
+import { DEFINITIONS } from './definitions.js';
+import { FAILURES } from './failures.js';
+import { LAYOUTS } from './layouts.js';
+import { SERVERS } from './servers.js';
+import type { Needs, Story } from './story.js';
+import { onLists, onRefresh } from './variants.js';
+
+export interface NamedCase {
+  name: string;
+  description: string;
+  scenario(): Scenario;
+  /** It applies to a client that reads any of these. */
+  lists: ListKind[];
+  needs: Needs;
+  hasSteps: boolean;
+}
+
+/** What is known of a client. What is not known rules nothing out. */
+export interface Target {
+  lists: ListKind[];
+  neighbours?: number | undefined;
+  revision?: Revision | undefined;
+  wire?: Wire | undefined;
+  /** Only the wire is seen, so no step can be taken. */
+  wireOnly?: true | undefined;
+}
+
+const OTHER_LISTS = LIST_KINDS.filter((list) => list !== 'tools');
+
+function caseOf(facts: Omit<NamedCase, 'scenario'>, build: () => Scenario): NamedCase {
+  const { name, description } = facts;
+  return { ...facts, scenario: () => jsonCopy({ name, description, ...build() }) as Scenario };
+}
+
+function variantsOf({
+  name,
+  description,
+  script,
+  toolsOnly,
+  costly,
+  needs = {},
+}: Story): NamedCase[] {
+  // Only large layouts are built on demand, and none of them has steps.
+  const hasSteps = !costly && script().steps !== undefined;
+  const variant = (lists: ListKind[], refresh: boolean): NamedCase => {
+    const others = lists.length > 1;
+    const facts = {
+      name: `${name}${others ? '.other-lists' : ''}${refresh ? '.refresh' : ''}`,
+      description: `${description}${others ? ' On prompts, resources and templates.' : ''}${refresh ? ' On a refresh.' : ''}`,
+      lists,
+      needs,
+      hasSteps: hasSteps || refresh,
+    };
+    return caseOf(facts, () => onLists(refresh ? onRefresh(script()) : script(), lists));
+  };
+  return [
+    variant(['tools'], false),
+    !hasSteps && variant(['tools'], true),
+    !toolsOnly && variant(OTHER_LISTS, false),
+    !toolsOnly && !hasSteps && !costly && variant(OTHER_LISTS, true),
+  ].filter((named) => named !== false);
+}
+
+let all: NamedCase[] | undefined;
+
+/** Every named case, whatever the client. */
+export function corpus(): NamedCase[] {
+  all ??= [
+    ...[LAYOUTS, CURSORS, CHANGES, FAILURES, DEFINITIONS].flat().flatMap(variantsOf),
+    ...SERVERS.map(({ script, needs = {}, ...facts }) => {
+      const served = LIST_KINDS.filter((list) => script[list]);
+      const lists = served.length > 0 ? served : [...LIST_KINDS];
+      return caseOf({ ...facts, needs, lists, hasSteps: 'steps' in script }, () => script);
+    }),
+  ];
+  return [...all];
+}
+
+/** Why a case means nothing for a client, if that is so. */
+export function whyNotFor(
+  { lists, needs, hasSteps }: NamedCase,
+  target: Target,
+): string | undefined {
+  const { revision, wire } = target;
+  if (!lists.some((list) => target.lists.includes(list)))
+    return 'the client reads none of its lists';
+  if (needs.neighbours && !target.neighbours) return 'the case needs a host with several servers';
+  if (hasSteps && target.wireOnly) return 'the case has steps, which need an adapter or a worker';
+  if (revision && (revision < (needs.since ?? revision) || revision > (needs.until ?? revision))) {
+    return 'the case needs another revision';
+  }
+  return wire && needs.wires && !needs.wires.includes(wire)
+    ? 'the case needs another wire'
+    : undefined;
+}
+
+export function corpusFor(target: Target): NamedCase[] {
+  return corpus().filter((named) => whyNotFor(named, target) === undefined);
+}
+
+export function namedCase(name: string): NamedCase {
+  const found = corpus().find((named) => named.name === name);
+  if (found) return found;
+  const words = name
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+  const score = (other: string): number =>
+    words.filter((word) => other.includes(word.slice(0, 4))).length;
+  const near = corpus()
+    .map((named) => named.name)
+    .filter((other) => !other.includes('.') && score(other) > 0)
+    .sort((a, b) => score(b) - score(a));
+  const hint = near.length > 0 ? `Similar: ${near.slice(0, 3).join(', ')}. ` : '';
+  throw new UsageError(
+    `the corpus has no scenario named ${JSON.stringify(name)}. ${hint}\`pagewalk scenarios\` lists them all.`,
+  );
+}

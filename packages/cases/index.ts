@@ -1,0 +1,13 @@
+export { RealCatalog } from './catalog.js';
+export {
+  corpus,
+  corpusFor,
+  namedCase,
+  whyNotFor,
+  type NamedCase,
+  type Target,
+} from './corpus/index.js';
+export { featuresOf } from './features.js';
+export { generatedCases, listings, scenarios } from './generate/arbitraries.js';
+export { controlCase, neighboursOf } from './plain.js';
+export { WITNESS_NAMES, witnessesOf } from './witnesses.js';

@@ -1,0 +1,181 @@
+import { LAST_LEGACY, RULE_IDS, UsageError, explain, isRuleId, type Report } from '#model';
+import { runControl } from './control.js';
+import { Examiner } from './examiner.js';
+import { DEFAULT_SEED, checkWhole, readPlan, type Plan, type PlannedCase } from './plan.js';
+import type { CaseRunner } from './runner.js';
+import { shrink } from './shrink.js';
+import { Tally, type RuleSettings } from './tally.js';
+
+const STRAY_CRASH = 'client-crashed/uncaught-error';
+
+export interface Settings {
+  /** Overrides the severity of every finding of a rule. */
+  rules?: RuleSettings | undefined;
+  /** How long an announced change may take to show. Default: 2,000. */
+  settleMs?: number | undefined;
+  /** How long the client may be silent while the server owes it nothing. Default: 8,000. */
+  timeoutMs?: number | undefined;
+}
+
+/** An adapter broke in the middle of a run. `report` holds what had been found. */
+export class RunError extends UsageError {
+  constructor(
+    message: string,
+    readonly report: Report,
+  ) {
+    super(message);
+  }
+}
+
+function checkSettings({ rules = {}, settleMs, timeoutMs }: Settings): void {
+  checkWhole('settleMs', settleMs, 0);
+  checkWhole('timeoutMs', timeoutMs, 1);
+  for (const [rule, setting] of Object.entries(rules)) {
+    if (!isRuleId(rule))
+      throw new UsageError(`rules: there is no rule ${rule}; the rules are ${RULE_IDS.join(', ')}`);
+    if (!['off', 'warn', 'fail'].includes(setting)) {
+      throw new UsageError(`rules: ${rule} must be off, warn or fail, not ${setting}`);
+    }
+  }
+}
+
+/** Runs plans against one client. The control case, and what waits have confirmed, are shared. */
+export class Checker {
+  private readonly rules: RuleSettings;
+  private readonly patience: { settleMs: number; timeoutMs: number };
+  private introduced: Promise<{ client: Report['client']; examiner: Examiner }> | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  /** Each runner runs one case at a time; several give the same report as one. */
+  constructor(
+    private readonly runners: CaseRunner[],
+    settings: Settings = {},
+  ) {
+    checkSettings(settings);
+    this.rules = settings.rules ?? {};
+    this.patience = { settleMs: settings.settleMs ?? 2000, timeoutMs: settings.timeoutMs ?? 8000 };
+  }
+
+  /** Calls that overlap take turns. */
+  check(plan: Plan = {}): Promise<Report> {
+    const report = this.queue.then(() => this.run(plan));
+    this.queue = report.catch(() => undefined);
+    return report;
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.runners.map((runner) => runner.stop()));
+  }
+
+  private get first(): CaseRunner {
+    return this.runners[0] as CaseRunner;
+  }
+
+  private async introduce(): Promise<{ client: Report['client']; examiner: Examiner }> {
+    const client = await runControl(this.first, { ...this.patience, lingerMs: 0 }, this.rules);
+    const target = { ...this.first.client, ...client };
+    return {
+      client,
+      examiner: new Examiner(target, this.patience, (rule) => this.rules[rule] === 'off'),
+    };
+  }
+
+  private async run(plan: Plan): Promise<Report> {
+    const { seed = DEFAULT_SEED, shard, signal } = plan;
+    const casesFor = readPlan(plan);
+    const known = new Set(plan.baseline?.map(({ id }) => id));
+    let client: Report['client'] = {
+      name: this.first.client.name,
+      revision: LAST_LEGACY,
+      wire: 'memory',
+    };
+    let tally = new Tally(this.rules);
+    const report = (interrupted: boolean): Report =>
+      tally.report(
+        { client, seed, ...(shard && { shard }), ...(interrupted && { interrupted }) },
+        known,
+      );
+    try {
+      const introduced = await (this.introduced ??= this.introduce());
+      const { examiner } = introduced;
+      ({ client } = introduced);
+      const cases = casesFor({ ...this.first.client, ...client });
+      await this.runCases(cases, plan, examiner, tally);
+      const crash = tally.findings.get(STRAY_CRASH);
+      if (crash && !examiner.lingers && !signal?.aborted) {
+        // The error may have come from a timer of an earlier case, so all are run again, with care.
+        examiner.lingers = true;
+        await this.stop();
+        const careful = new Tally(this.rules);
+        await this.runCases(cases, plan, examiner, careful);
+        if (careful.findings.has(STRAY_CRASH) && !signal?.aborted) tally = careful;
+      }
+      await this.shrinkFindings(plan, examiner, tally, known);
+    } catch (error) {
+      if (signal?.aborted) return report(true);
+      const hasFound = error instanceof UsageError && tally.cases.total > 0;
+      throw hasFound ? new RunError(error.message, report(true)) : error;
+    }
+    return report(signal?.aborted === true);
+  }
+
+  /** Hands out `count` jobs to the runners, until they are done or one of them throws. */
+  private async share(
+    count: number,
+    signal: Plan['signal'],
+    job: (number: number, runner: CaseRunner) => Promise<void>,
+  ): Promise<void> {
+    let next = 0;
+    const work = async (runner: CaseRunner): Promise<void> => {
+      try {
+        while (next < count && !signal?.aborted) await job(next++, runner);
+      } finally {
+        next = count;
+      }
+    };
+    const failure = (await Promise.allSettled(this.runners.map(work))).find(
+      ({ status }) => status === 'rejected',
+    );
+    if (failure) throw (failure as PromiseRejectedResult).reason;
+  }
+
+  private runCases(
+    cases: { total: number; at(index: number): PlannedCase },
+    plan: Plan,
+    examiner: Examiner,
+    tally: Tally,
+  ): Promise<void> {
+    const { index: part, count: parts } = plan.shard ?? { index: 1, count: 1 };
+    const total = Math.max(0, Math.ceil((cases.total - (part - 1)) / parts));
+    return this.share(total, plan.signal, async (number, runner) => {
+      const index = number * parts + part - 1;
+      const planned = cases.at(index);
+      const { name, unfit, proves } = planned;
+      if (unfit !== undefined) return tally.skip(unfit);
+      const scenario = planned.scenario();
+      const outcome = await examiner.examine(runner, scenario);
+      const status = tally.add({ index, name }, scenario, outcome);
+      const rule = proves === undefined ? undefined : explain(proves)?.rule;
+      const passes = status !== 'fail' && outcome.result.skipped === undefined;
+      if (proves && passes && !outcome.found.has(proves) && !(rule && this.rules[rule] === 'off')) {
+        tally.stale.add(proves);
+      }
+      plan.onProgress?.({ done: tally.cases.total, total, findings: tally.findings.size });
+    });
+  }
+
+  private shrinkFindings(
+    plan: Plan,
+    examiner: Examiner,
+    tally: Tally,
+    known: Set<string>,
+  ): Promise<void> {
+    const fresh = [...tally.findings].filter(([id]) => !known.has(id));
+    const { total } = tally.cases;
+    return this.share(fresh.length, plan.signal, async (number, runner) => {
+      const [id, finding] = fresh[number] as (typeof fresh)[number];
+      plan.onProgress?.({ done: total, total, findings: tally.findings.size, shrinking: id });
+      Object.assign(finding, await shrink(id, finding, examiner, runner, plan.signal));
+    });
+  }
+}

@@ -1,0 +1,120 @@
+import {
+  RealCatalog,
+  corpusFor,
+  generatedCases,
+  namedCase,
+  whyNotFor,
+  type NamedCase,
+  type Target,
+} from '#cases';
+import {
+  UsageError,
+  parseScenario,
+  type BaselineEntry,
+  type JsonObject,
+  type Scenario,
+} from '#model';
+
+export const DEFAULT_SEED = 1;
+const DEFAULT_RUNS = 200;
+
+export interface Progress {
+  done: number;
+  total: number;
+  findings: number;
+  /** The id that is being shrunk. */
+  shrinking?: string;
+}
+
+/** Which cases a run has. */
+export interface Plan {
+  /** Default: 1. */
+  seed?: number | undefined;
+  /** The number of generated cases. Default: 200, or none with `scenarios`. */
+  runs?: number | undefined;
+  /** Whether to run the named cases. Default: `true`, unless there are `scenarios`. */
+  corpus?: boolean | undefined;
+  /** Only these: names from the corpus, or data. */
+  scenarios?: (string | Scenario)[] | undefined;
+  /** Real tool definitions, for the corpus and the generators to lay out. */
+  catalog?: JsonObject[] | undefined;
+  /** One part of the run. `index` counts from 1. */
+  shard?: { index: number; count: number } | undefined;
+  baseline?: BaselineEntry[] | undefined;
+  /** Whether to run the baseline's own scenarios. Default: `true`. */
+  checkStale?: boolean | undefined;
+  /** Ends the run early; the report then has `interrupted`. */
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface PlannedCase {
+  name: string;
+  scenario(): Scenario;
+  /** Why it is not for this client. */
+  unfit?: string | undefined;
+  /** The baseline entry that it belongs to. */
+  proves?: string;
+}
+
+export function checkWhole(name: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return;
+  const range = least === -Infinity ? '' : ` from ${least}`;
+  throw new UsageError(`${name}: expected a whole number${range}, but got ${String(value)}`);
+}
+
+/** Checks a plan before any client runs, and returns the means to lay its cases out for one. */
+export function readPlan(
+  plan: Plan,
+): (target: Target) => { total: number; at(index: number): PlannedCase } {
+  const { seed = DEFAULT_SEED, shard, baseline = [] } = plan;
+  checkWhole('seed', seed, -Infinity);
+  checkWhole('runs', plan.runs, 0);
+  checkWhole('shard.index', shard?.index, 1);
+  checkWhole('shard.count', shard?.count, shard?.index ?? 1);
+  const chosen = plan.scenarios?.map((given, index): NamedCase | PlannedCase => {
+    if (typeof given === 'string') return namedCase(given);
+    const scenario = parseScenario(given, `scenarios[${index}]`);
+    return { name: scenario.name ?? `scenario ${index + 1}`, scenario: () => scenario };
+  });
+  const runs = plan.runs ?? (chosen ? 0 : DEFAULT_RUNS);
+  const withCorpus = !chosen && plan.corpus !== false;
+  const stored = (plan.checkStale === false ? [] : baseline).map(
+    ({ id, scenario }): PlannedCase => ({
+      name: `baseline ${id}`,
+      scenario: () => scenario,
+      proves: id,
+    }),
+  );
+  if (!withCorpus && runs === 0 && !chosen?.length && plan.baseline === undefined) {
+    throw new UsageError('there is nothing to run: no corpus, no scenario and no generated case');
+  }
+  const catalog = plan.catalog && new RealCatalog(plan.catalog);
+
+  return (target) => {
+    const laid = (scenario: Scenario, index: number): Scenario =>
+      catalog?.layInto(scenario, index) ?? scenario;
+    const fromCorpus = (named: NamedCase, index: number): PlannedCase => ({
+      name: named.name,
+      scenario: () => laid(named.scenario(), index),
+      unfit: whyNotFor(named, target),
+    });
+    const whole = withCorpus && target.lists.includes('tools') ? (catalog?.wholeCases() ?? []) : [];
+    const fixed = [
+      ...stored,
+      ...whole.map((scenario) => ({ name: scenario.name as string, scenario: () => scenario })),
+      ...(withCorpus ? corpusFor(target) : (chosen ?? [])).map((one, index) =>
+        'needs' in one ? fromCorpus(one, index) : one,
+      ),
+    ];
+    const generate = generatedCases(target, seed);
+    const generated = (number: number): PlannedCase => ({
+      name: `generated ${number + 1}`,
+      scenario: () => laid(generate(number), number),
+    });
+    return {
+      total: fixed.length + runs,
+      at: (index) => fixed[index] ?? generated(index - fixed.length),
+    };
+  };
+}

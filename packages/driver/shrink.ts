@@ -1,0 +1,55 @@
+import { asyncProperty, check } from 'fast-check';
+import { scenarios } from '#cases';
+import { digest, type Scenario } from '#model';
+import { sizeOf, type Examiner } from './examiner.js';
+import type { CaseRunner, TracedSighting } from './runner.js';
+
+/** Shrinking stops after this much work, in pages and items run. Not time: runs must repeat. */
+const WORK_LIMIT = 15_000;
+const WORK_PER_CASE = 20;
+
+export interface Example {
+  scenario: Scenario;
+  sighting: TracedSighting;
+}
+
+/** The smallest scenario that was found to show the same id. */
+export async function shrink(
+  id: string,
+  first: Example,
+  examiner: Examiner,
+  runner: CaseRunner,
+  signal: AbortSignal | undefined,
+): Promise<Example> {
+  const { name: _name, description: _description, $schema: _schema, ...start } = first.scenario;
+  const tried = new Set<string>();
+  let best: Example = { ...first, scenario: start };
+  let work = 0;
+  let stopped: { error: unknown } | undefined;
+
+  const passes = async (scenario: Scenario): Promise<boolean> => {
+    if (tried.size === 0) return !tried.add('start');
+    const key = digest(scenario);
+    if (stopped || signal?.aborted || work > WORK_LIMIT || tried.has(key)) return true;
+    tried.add(key);
+    work += WORK_PER_CASE + sizeOf(scenario);
+    try {
+      const sighting = (await examiner.examineBriefly(runner, scenario)).found.get(id);
+      if (sighting) best = { scenario, sighting };
+      return !sighting;
+    } catch (error) {
+      // To fast-check a throw would be one more failing case.
+      stopped = { error };
+      return true;
+    }
+  };
+  await check(asyncProperty(scenarios(), passes), { examples: [[start]], numRuns: 1, seed: 0 });
+  if (stopped) throw stopped.error;
+
+  // What brief waits showed must hold under the full ones, or the replay would not.
+  if (signal?.aborted || best.sighting === first.sighting) return { ...first, scenario: start };
+  const needsFullWait = best.sighting.restsOnWait || best.scenario.steps || best.scenario.changes;
+  if (!needsFullWait) return best;
+  const sighting = (await examiner.examineFully(runner, best.scenario)).found.get(id);
+  return sighting ? { scenario: best.scenario, sighting } : { ...first, scenario: start };
+}
