@@ -181,7 +181,7 @@ function exposed(plot: Plot): Check {
       `  ${faultIf(`!${isWhole(plot)}`, 'peek() shows something that is no finished walk.')}`,
       '}',
     ],
-    onRequest: 'checkPeek();',
+    onRequest: 'queueMicrotask(checkPeek);',
     afterStep: 'checkPeek();',
   };
 }
@@ -254,12 +254,13 @@ function metadataLost(plot: Plot): Check {
 
 function storm(plot: Plot): Check {
   const burst = Math.max(...plot.changes.map(({ announce = true }) => Number(announce)));
+  const asked = plot.steps.filter((step) => step.do === 'list' || step.do === 'refresh').length;
   return {
     state: 'let walks = 0; // Since the first notification.',
-    onRequest: `if (list === '${plot.list}' && cursor === undefined && told.size > 0) walks++;`,
+    onRequest: `if (list === '${plot.list}' && cursor === undefined && told.size > 0 && !polling) walks++;`,
     atEnd: [
       'await sleep(1000);',
-      faultIf(`walks >= ${burst}`, `${burst} notifications caused \${walks} walks.`),
+      faultIf(`walks >= ${burst / 2 + asked}`, `${burst} notifications caused \${walks} walks.`),
     ],
   };
 }

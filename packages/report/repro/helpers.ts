@@ -2,6 +2,8 @@ import type { Code } from './code.js';
 
 /** Small functions of the generated file. Each may use only those after it. */
 const HELPERS: Record<string, string> = {
+  cursorTo: `const cursorTo = (list, number) =>
+  [...cursors].map(([key, at]) => [...JSON.parse(key), at]).findLast(([of, , at]) => of === list && at.number === number)?.[1];`,
   missingFrom: `const missingFrom = (entries, list, pages) => {
   const names = new Set(entries.map(nameOf));
   return itemsOf(list, pages).map(identityOf).filter((name) => !names.has(name));

@@ -45,11 +45,13 @@ export interface Plot {
   refuse(why: string): never;
 }
 
-/** Without steps the driver lists each kind, then probes the tools. */
-function defaultSteps({ scenario }: Finding): Step[] {
+/** Without steps the driver lists each kind and probes the tools. */
+function stepsOf({ scenario }: Finding): Step[] {
   const lists = LIST_KINDS.filter((list) => scenario[list]);
-  const steps = lists.map((list): Step => ({ do: 'list', list }));
-  return scenario.tools ? [...steps, { do: 'call' }] : steps;
+  const usual = lists.flatMap((list): Step[] =>
+    list === 'tools' ? [{ do: 'list' }, { do: 'call' }] : [{ do: 'list', list }],
+  );
+  return scenario.steps ?? usual;
 }
 
 function versionsOf({ scenario }: Finding, changes: Change[]): Map<Listing, Version> {
@@ -82,6 +84,7 @@ export function plotOf(finding: Finding, client: Report['client']): Plot {
   };
   const { scenario } = finding;
   const { faults = [], changes: triggered = [], revision = client.revision } = scenario;
+  if (finding.known) refuse('a known finding is not shrunk, so run without the baseline');
   if (scenario.neighbours?.length) refuse('it takes several servers');
   if (scenario.authorizations) refuse('it takes several authorizations');
   if (scenario.splitFrames && client.wire !== 'memory') refuse('it takes frames cut in two');
@@ -90,7 +93,7 @@ export function plotOf(finding: Finding, client: Report['client']): Plot {
     ['expire-session', 'reconnect', 'drop-stream'].includes(type);
   if (client.wire === 'http' && faults.some(needsSession)) refuse('it breaks an HTTP session');
 
-  const steps = scenario.steps ?? defaultSteps(finding);
+  const steps = stepsOf(finding);
   const stepChanges = steps.filter((step) => step.do === 'change');
   const changes: Change[] = [...triggered, ...stepChanges];
   const midWalk = [

@@ -1,7 +1,7 @@
 import type { ListKind, Step } from '#model';
 import type { Check } from './checks.js';
 import { indented, literal, type Code } from './code.js';
-import { isHeldAt, versionsIn, type Plot } from './plot.js';
+import { isHeldAt, type Plot } from './plot.js';
 import { changeCall } from './server.js';
 
 /** Long enough for a client that debounces notifications, as the SDK does for 300 ms. */
@@ -9,6 +9,7 @@ const SETTLE_MS = 2000;
 const POLL_MS = 50;
 const QUIET_MS = 500;
 const HELD_MS = 100;
+const WIRE_MS = 100;
 
 /** Faults that depend on which other tools were called before. */
 const ORDER_MATTERS = ['shared-id', 'many-tools', 'wrong-validator', 'odd-name', 'other'];
@@ -87,23 +88,21 @@ function stepCode(plot: Plot, step: Step, index: number, check: Check): Code {
     case 'refresh':
       return run(`attempt(() => client.refresh('${kind}'))`);
     case 'page': {
-      const [first] = versionsIn(plot, kind);
-      const cursor =
-        step.page > 1 && first ? `, catalog.${kind}[${step.page - 2}]?.nextCursor` : '';
-      return run(`attempt(() => client.page('${kind}'${cursor}))`);
+      if (step.page === 1) return run(`attempt(() => client.page('${kind}'))`);
+      const cursor = `cursorTo('${kind}', ${step.page})`;
+      return `if (${cursor} !== undefined) ${run(`attempt(() => client.page('${kind}', ${cursor}))`)}`;
     }
-    case 'call':
-      return (
-        check.afterCall &&
-        callStep(
-          plot,
-          step,
-          isLast((later) => later.do === 'call'),
-          check,
-        )
-      );
+    case 'call': {
+      const listsTools = (one: Step): boolean =>
+        one.do === 'call' || (one.do === 'list' && (one.list ?? 'tools') === 'tools');
+      const isFinal = isLast((later) => later.do === 'call');
+      return [
+        !steps.slice(0, index).some(listsTools) && stepCode(plot, { do: 'list' }, index, check),
+        check.afterCall && callStep(plot, step, isFinal, check),
+      ];
+    }
     case 'change':
-      return [changeCall(plot, step), 'await sleep(0);'];
+      return [changeCall(plot, step), `await sleep(${plot.wire === 'memory' ? 0 : WIRE_MS});`];
     case 'hold':
       return `hold('${kind}', ${step.page});`;
     case 'release':
@@ -137,6 +136,7 @@ export function stepsCode(plot: Plot, check: Check): Code {
   const triggers = [...faults, ...(finding.scenario.changes ?? [])];
   const countsSteps = finding.rule === 'walk-unbounded' || triggers.some(({ at }) => at.step);
   const hasHold = steps.some((step) => step.do === 'hold' || step.do === 'release');
+  const opensChannel = plot.changes.length > 0 && (plot.modern || plot.wire !== 'memory');
   const script = steps.map((step, index) => [
     countsSteps && `step = ${index + 1};`,
     stepCode(plot, step, index, check),
@@ -159,6 +159,8 @@ export function stepsCode(plot: Plot, check: Check): Code {
     'if (!connected.ok && requests === 0) stop(2, connected.error.stack);',
     mayRefuse,
     'client = connected.value;',
+    opensChannel &&
+      `await sleep(${2 * WIRE_MS}); // The client may be opening its channel for notifications.`,
     script,
     hasHold && isHeldAt(steps, steps.length) && 'await release();',
     check.atEnd,
