@@ -1,0 +1,52 @@
+import { randomInt } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { CheckPlan } from '#kit';
+import { UsageError, type Scenario } from '#model';
+import { readBaseline } from '#report';
+import { readCatalog } from './catalog-file.js';
+import type { CheckOptions } from './check.js';
+import { MAX_SEED } from './option-parsers.js';
+import { STDOUT } from './outputs.js';
+import { isScenarioFile, loadScenario } from './scenario-source.js';
+
+function conflictIn(options: CheckOptions): string | undefined {
+  const { baseline, updateBaseline, shard, seed, corpus, runs, scenario, catalog } = options;
+  if (baseline === STDOUT) return '--baseline needs a file';
+  if (updateBaseline && baseline === undefined) return '--update-baseline needs --baseline FILE';
+  if (updateBaseline && shard) return '--update-baseline needs a whole run, without --shard';
+  if (shard && seed === 'random') {
+    return '--seed random would give each shard another run; give all shards one number';
+  }
+  if (!corpus && runs === 0 && !scenario) return '--no-corpus with --runs 0 leaves nothing to run';
+  if (catalog !== undefined && scenario?.every(isScenarioFile) && !runs) {
+    return '--catalog has no effect on a scenario file, which holds its own definitions';
+  }
+  return undefined;
+}
+
+/** A name stays a name, so that --catalog can be laid into its case. */
+async function scenarioOrName(argument: string): Promise<Scenario | string> {
+  const scenario = await loadScenario(argument);
+  return isScenarioFile(argument) ? scenario : argument;
+}
+
+/** Reads every input file, so that a bad one is refused before a client starts. */
+export async function planOf(options: CheckOptions): Promise<CheckPlan> {
+  const conflict = conflictIn(options);
+  if (conflict) throw new UsageError(conflict);
+  const { runs, seed, corpus, shard, scenario, catalog, baseline, updateBaseline } = options;
+  if (baseline !== undefined && existsSync(baseline)) readBaseline(baseline);
+  else if (baseline !== undefined && !updateBaseline) {
+    throw new UsageError(`${baseline}: no such file; --update-baseline makes it`);
+  }
+  return {
+    corpus,
+    runs,
+    seed: seed === 'random' ? randomInt(MAX_SEED) : seed,
+    shard,
+    baseline,
+    updateBaseline,
+    scenarios: scenario && (await Promise.all(scenario.map(scenarioOrName))),
+    catalog: catalog === undefined ? undefined : readCatalog(catalog),
+  };
+}

@@ -1,0 +1,104 @@
+import { lostCase, type CaseResult, type CaseRunner, type Patience } from '#driver';
+import { UsageError, type Scenario } from '#model';
+import { allowanceFor } from './allowance.js';
+import { Child, type Loss } from './child-process.js';
+import type { ChildReply, ClientSource } from './child-protocol.js';
+import { labelOf } from './client-source.js';
+import type { Status } from './status.js';
+
+/** On top of twice --timeout-ms: some frameworks take many seconds to import. */
+const LOAD_MS = 20_000;
+const LINGER_MS = 250;
+
+export interface IsolationOptions {
+  timeoutMs: number | undefined;
+  status: Status;
+  /** Wait after each case for the client's timers, so that a late crash is not missed. */
+  lingers: boolean;
+  /** Ends the child, and makes the running case reject. */
+  signal: AbortSignal;
+}
+
+function resultOf(loss: Loss): CaseResult {
+  if (loss.type === 'crashed') return lostCase('client-crashed/uncaught-error', loss.message);
+  if (loss.type === 'exited') {
+    return lostCase('client-crashed/exit', `The client's process ${loss.how}.`);
+  }
+  return lostCase('client-hung/spinning', 'The client kept the event loop to itself.');
+}
+
+function errorOf(reply: Extract<ChildReply, { type: 'error' }>): Error {
+  return reply.usage ? new UsageError(reply.message) : new Error(reply.message);
+}
+
+/** Runs each case in a child process, and starts a new one when the client takes it down. */
+export class IsolatedRunner implements CaseRunner {
+  client!: CaseRunner['client'];
+  readonly #source: ClientSource;
+  readonly #options: IsolationOptions;
+  #child: Child | undefined;
+  /** The CPU time of the first case, in which the client loads what it imports lazily. */
+  #warmUpMs: number | undefined;
+  #stopped: Promise<unknown> = Promise.resolve();
+
+  constructor(source: ClientSource, options: IsolationOptions) {
+    this.#source = source;
+    this.#options = options;
+    options.signal.addEventListener('abort', () => void this.stop());
+  }
+
+  /** Loads the client, which sets `client`. */
+  async start(): Promise<Child> {
+    this.#options.signal.throwIfAborted();
+    const child = new Child((text) => this.#options.status.clientOutput(text));
+    this.#child = child;
+    const limitMs = LOAD_MS + 2 * (this.#options.timeoutMs ?? 0);
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<undefined>((resolve) => {
+      // A worker has a limit of its own, with a better message.
+      if (this.#source.kind !== 'worker') timer = setTimeout(() => resolve(undefined), limitMs);
+    });
+    const reply = await Promise.race([child.ask({ op: 'load', source: this.#source }), late]);
+    clearTimeout(timer);
+    if (reply?.type === 'loaded') {
+      this.client ??= reply.client;
+      return child;
+    }
+    await this.stop();
+    this.#options.signal.throwIfAborted();
+    if (reply?.type === 'error') throw errorOf(reply);
+    const cause =
+      reply?.type === 'exited'
+        ? `the process ${reply.how} while it was loading`
+        : `still loading after ${Math.round(limitMs / 1000)} s; if it needs longer, raise --timeout-ms`;
+    throw new UsageError(`${labelOf(this.#source)}: ${cause}`);
+  }
+
+  async run(scenario: Scenario, given: Patience): Promise<CaseResult> {
+    const lingerMs = Math.max(given.lingerMs, this.#options.lingers ? LINGER_MS : 0);
+    const patience = { ...given, lingerMs };
+    const extraMs = this.#child ? 0 : 2 * (this.#warmUpMs ?? 0);
+    const allowanceMs = allowanceFor(scenario, patience.timeoutMs) + extraMs;
+    const child = this.#child ?? (await this.start());
+    const reply = await child.ask({ op: 'run', scenario, patience, allowanceMs });
+    this.#options.signal.throwIfAborted();
+    if (reply.type === 'error') throw errorOf(reply);
+    if (reply.type === 'loaded') throw new Error('The child answered another request.');
+    if (reply.type === 'result') {
+      this.#warmUpMs ??= reply.cpuMs;
+      // Whatever threw may throw again. Without lingering, the driver runs all cases anew anyway.
+      const crashed = reply.result.sightings.some(({ rule }) => rule === 'client-crashed');
+      if (crashed && lingerMs > 0) await this.stop();
+      return reply.result;
+    }
+    await this.stop();
+    return resultOf(reply);
+  }
+
+  async stop(): Promise<void> {
+    const child = this.#child;
+    this.#child = undefined;
+    this.#stopped = Promise.all([this.#stopped, child?.stop()]);
+    await this.#stopped;
+  }
+}

@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { checkAdapter } from '#driver';
+import { UsageError, isObject, type ClientUnderTest } from '#model';
+import type { ClientSource } from './child-protocol.js';
+import { describeLoadError } from './load-error.js';
+
+const TYPESCRIPT = /\.[cm]?tsx?$/;
+
+/** The adapter of a client. It runs the user's code, so only the child process calls it. */
+export async function loadClient(
+  source: Exclude<ClientSource, { kind: 'command' }>,
+): Promise<ClientUnderTest> {
+  if (source.kind === 'file') return checkAdapter(await importAdapter(source.path), source.path);
+  const { builtInClient, worker } = await import('#adapters');
+  if (source.kind === 'worker') return worker(source.command);
+  return builtInClient(source.name, { ...source.options, from: process.cwd() });
+}
+
+async function importAdapter(path: string): Promise<unknown> {
+  try {
+    if (TYPESCRIPT.test(path)) await registerTypeScript();
+    const { default: exported } = (await import(pathToFileURL(resolve(path)).href)) as {
+      default?: unknown;
+    };
+    // Compiled to CommonJS, `export default` lands one level down.
+    return await (isObject(exported) && '__esModule' in exported ? exported.default : exported);
+  } catch (error) {
+    throw new UsageError(describeLoadError(path, error));
+  }
+}
+
+async function registerTypeScript(): Promise<void> {
+  process.setSourceMapsEnabled(true);
+  const [esm, commonJs] = await Promise.all([import('tsx/esm/api'), import('tsx/cjs/api')]);
+  esm.register();
+  commonJs.register();
+}

@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { reportOfCase } from '#driver';
+import { UsageError, type History, type Scenario } from '#model';
+import { writeTextFile } from '#report';
+import { fakeServer, serveStreams } from '#server';
+import { watchInterrupt } from './interrupt.js';
+import { STDOUT, checkOutputs, type Output } from './outputs.js';
+import { exitCodeOf, printReport, writeReports } from './publish.js';
+import { reportOutputs } from './report-options.js';
+import { isScenarioFile, loadScenario } from './scenario-source.js';
+import type { ServeOptions } from './serve.js';
+import { WIRE_LIMITS, wireVerdict } from './wire-verdict.js';
+
+function printConfig(entry: object): void {
+  process.stdout.write(`${JSON.stringify({ mcpServers: { pagewalk: entry } }, null, 2)}\n`);
+}
+
+/** Hosts start servers in a folder and with a PATH of their own, so every path is absolute. */
+function stdioEntry(argument: string, outputs: Output[]): object {
+  const scenario = isScenarioFile(argument) ? resolve(argument) : argument;
+  const files = outputs.flatMap(({ option, path }) => (path ? [option, resolve(path)] : []));
+  const args = [realpathSync(process.argv[1]!), 'serve', scenario, ...files];
+  return { command: process.execPath, args };
+}
+
+function warnOfUnplayedParts({ steps, neighbours }: Scenario): void {
+  const parts = [steps?.length && 'steps', neighbours?.length && 'neighbours'].filter(Boolean);
+  if (parts.length === 0) return;
+  process.stderr.write(
+    `note: the scenario has ${parts.join(' and ')}, which only \`check\` plays. ` +
+      'What depends on them will not happen here.\n',
+  );
+}
+
+/** One event a line. */
+function historyText(history: History): string {
+  return `[${history.map((event) => `\n${JSON.stringify(event)}`).join(',')}\n]\n`;
+}
+
+/** Runs `pagewalk serve` and returns the exit code. */
+export async function runServe(argument: string, options: ServeOptions): Promise<number> {
+  const scenario = await loadScenario(argument);
+  const outputs = [{ option: '--history', path: options.history }, ...reportOutputs(options)];
+  const toStdout = outputs.find(({ path }) => path === STDOUT);
+  if (toStdout) throw new UsageError(`${toStdout.option} needs a file: stdout is the client's`);
+  checkOutputs(outputs, isScenarioFile(argument) ? [argument] : []);
+  warnOfUnplayedParts(scenario);
+  if (options.printConfig && !options.http) {
+    printConfig(stdioEntry(argument, outputs));
+    return 0;
+  }
+
+  const stopped = once(watchInterrupt().signal, 'abort');
+  const fake = fakeServer(scenario);
+  if (options.http) {
+    const url = await fake.url();
+    process.stdout.write(`${url}\n`);
+    if (options.printConfig) printConfig({ type: 'http', url });
+    if (process.stderr.isTTY) process.stderr.write('Serving. Ctrl-C ends it with a verdict.\n');
+    const keepAlive = setInterval(() => {}, 60_000);
+    await stopped;
+    clearInterval(keepAlive);
+  } else {
+    if (process.stdin.isTTY) {
+      process.stderr.write('Speaking MCP on stdin and stdout. See --print-config and --http.\n');
+    }
+    await Promise.race([serveStreams(fake, process.stdin, process.stdout), stopped]);
+    process.stdin.destroy();
+  }
+  await fake.close();
+
+  if (options.history) writeTextFile(options.history, historyText(fake.history));
+  const report = reportOfCase('the client', scenario, wireVerdict(fake.history));
+  writeReports(report, options);
+  printReport(report, process.stderr);
+  process.stderr.write(WIRE_LIMITS);
+  return exitCodeOf(report);
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { addReportOptions, type ReportOptions } from './report-options.js';
+
+export interface ServeOptions extends ReportOptions {
+  http?: true;
+  history?: string;
+  printConfig?: true;
+}
+
+export function addServeCommand(program: Command): void {
+  const command = program
+    .command('serve')
+    .summary('serve one scenario to any client')
+    .description(
+      'Serves one scenario on stdio or HTTP. At the end of input (stdio), SIGINT or SIGTERM it ' +
+        'judges what the wire alone proves, on stderr.',
+    )
+    .argument('<name|file>', 'a case of the corpus, or a scenario file')
+    .option('--http', 'Streamable HTTP on 127.0.0.1; prints the URL first')
+    .option('--print-config', 'print an mcpServers entry; without --http, do only that')
+    .option('--history <file>', 'on exit, write what happened as JSON');
+  addReportOptions(command, 'Reports, written on exit:')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  pagewalk serve empty-cursor --http
+  pagewalk serve ./my-case.json --history history.json
+  pagewalk serve empty-cursor --html verdict.html --print-config`,
+    )
+    .action(async (argument: string, options: ServeOptions) => {
+      const { runServe } = await import('./serve-run.js');
+      process.exitCode = await runServe(argument, options);
+    });
+}
