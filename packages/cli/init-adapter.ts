@@ -31,15 +31,15 @@ const list = (
       async list() {
         const tools = new Map«<string, Entry>»();
         let cursor«: string | undefined»;
-        changed = false;
+        const before = changes;
         for (let pages = 0; pages < 2000; pages++) {
           const page = await ${fetchPage};
-          if (changed) throw new Error('the tools changed during the walk');
+          if (changes > before) throw new Error('the tools changed during the walk');
           for (const tool of page.tools) {
             if (tools.has(tool.name)) throw new Error(\`\${tool.name} is listed twice\`);
             tools.set(tool.name, tool);
           }
-          cursor = page.nextCursor;
+          cursor = page.nextCursor ?? undefined;
           if (cursor === undefined) return [...tools.values()];
         }
         throw new Error('too many pages');
@@ -52,9 +52,9 @@ import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/typ
 `,
     types: 'ClientUnderTest, Entry',
     connect: `    const client = new Client({ name: 'my-client', version: '1.0.0' });
-    let changed = false;
+    let changes = 0;
     client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
-      changed = true;
+      changes++;
     });
     await client.connect(server.transport());
     return {
@@ -76,20 +76,21 @@ ${CALL}
   none: {
     imports: '',
     types: 'ClientUnderTest, Entry',
-    connect: `    // A stand-in for your client: JSON-RPC by hand, one request at a time.
+    connect: `    // A stand-in for your client: JSON-RPC by hand.
     const transport = server.transport();
+    const pending = new Map();
     let id = 0;
-    let changed = false;
+    let changes = 0;
+    transport.onclose = () => pending.forEach(({ reject }) => reject(new Error('closed')));
+    transport.onmessage = (message) => {
+      if (message.method === 'notifications/tools/list_changed') changes++;
+      else if (message.error) pending.get(message.id)?.reject(new Error(message.error.message));
+      else pending.get(message.id)?.resolve(message.result);
+    };
     const request = (method«: string», params«: object») =>
       new Promise«<{ tools: Entry[]; nextCursor?: string }>»((resolve, reject) => {
-        transport.onclose = () => reject(new Error('the connection closed'));
-        transport.onmessage = (message) => {
-          if (message.method === 'notifications/tools/list_changed') changed = true;
-          if (message.id !== id) return;
-          if (message.error) reject(new Error(message.error.message));
-          else resolve(message.result);
-        };
-        transport.send({ jsonrpc: '2.0', id: ++id, method, params }).catch(reject);
+        pending.set(++id, { resolve, reject });
+        transport.send({ jsonrpc: '2.0', id, method, params }).catch(reject);
       });
     await transport.start();
     const clientInfo = { name: 'my-client', version: '1.0.0' };

@@ -11,7 +11,11 @@ const TYPESCRIPT = /\.[cm]?tsx?$/;
 export async function loadClient(
   source: Exclude<ClientSource, { kind: 'command' }>,
 ): Promise<ClientUnderTest> {
-  if (source.kind === 'file') return checkAdapter(await importAdapter(source.path), source.path);
+  if (source.kind === 'file') {
+    const adapter = await importAdapter(source.path);
+    if (adapter !== undefined) return checkAdapter(adapter, source.path);
+    throw new UsageError(`${source.path}: no default export; write \`export default adapter\``);
+  }
   const { builtInClient, worker } = await import('#adapters');
   if (source.kind === 'worker') return worker(source.command);
   return builtInClient(source.name, { ...source.options, from: process.cwd() });
