@@ -20,6 +20,7 @@ import {
 /** Restarts included. Above the largest catalog of the corpus, below the request budget. */
 const MAX_REQUESTS = 2000;
 const MAX_RESTARTS = 20;
+const LATE_NOTIFICATION_MS = 10;
 
 type ListResult = Record<ListKind, Entry[]> & { nextCursor?: string };
 
@@ -64,7 +65,8 @@ async function walk(kind: ListKind, pages: Pages): Promise<Entry[]> {
 }
 
 async function connect(sdk: Sdk, options: SdkOptions, server: Endpoint): Promise<Connection> {
-  const { capabilityOf, meansNoSuchList, onListChanged } = await import('#registry');
+  const { awaitLateNotifications, capabilityOf, meansNoSuchList, onListChanged } =
+    await import('#registry');
   // With `listChanged` the application keeps its lists, and the SDK hands it each new one.
   const kept = new Map<ListKind, Entry[]>();
   const handedOver = options.listChanged ? (['tools', 'prompts', 'resources'] as const) : [];
@@ -85,8 +87,15 @@ async function connect(sdk: Sdk, options: SdkOptions, server: Endpoint): Promise
   async function load(kind: ListKind): Promise<Entry[]> {
     const capability = capabilityOf(client, kind);
     if (!capability) return [];
+    // Should this walk fail, keeping the old list would be this loop's choice and not the SDK's.
+    kept.delete(kind);
     const entries = await walk(kind, {
-      fetch: (cursor) => page(kind, cursor),
+      async fetch(cursor) {
+        const result = await page(kind, cursor);
+        if (result.nextCursor === undefined)
+          await awaitLateNotifications(client, LATE_NOTIFICATION_MS);
+        return result;
+      },
       changes: () => changes[kind],
       meansEmpty: (error) => meansNoSuchList(kind, error),
     });

@@ -1,9 +1,12 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { LIST_KINDS, isObject, listChangedMethod, type ListKind } from '#model';
 
 /* oxlint-disable typescript/no-explicit-any -- only `any` fits the signatures of every SDK */
 
 export interface ObservableTransport {
   onmessage?: ((message: any, extra?: any) => void) | undefined;
+  /** Every Streamable HTTP transport has it. */
+  terminateSession?: unknown;
   /** Set by the Streamable HTTP transport of SDK v2. */
   readonly hasPerRequestStream?: boolean | undefined;
 }
@@ -74,4 +77,15 @@ export function onListChanged(
     }
     deliver?.call(transport, message, extra);
   };
+}
+
+/**
+ * Over Streamable HTTP a notification travels apart from the replies, so one that was sent before
+ * the last page may come just after it. On the other wires this resolves at once.
+ */
+export async function awaitLateNotifications(client: RegistryClient, ms: number): Promise<void> {
+  if (ms === 0 || !client.transport?.terminateSession) return;
+  await setTimeout(ms);
+  // After a stall the timer is due before the sockets have been read.
+  await setImmediate();
 }

@@ -1,7 +1,12 @@
 export type { ToolResult } from './call.js';
 export { capabilityOf, meansNoSuchList } from './capabilities.js';
 export type { Definition, Digests } from './catalog.js';
-export { onListChanged, rawRequest, type RegistryClient } from './client.js';
+export {
+  awaitLateNotifications,
+  onListChanged,
+  rawRequest,
+  type RegistryClient,
+} from './client.js';
 export type { CatalogDiff, ChangedItem } from './diff.js';
 export {
   DriftRefusedError,

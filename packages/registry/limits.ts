@@ -16,6 +16,8 @@ export interface Limits {
   restarts: number;
   /** The first repeat is immediate, the second waits this long, then it doubles. Default: 25. */
   backoffMs: number;
+  /** Over HTTP, how long to wait after the last page for a late `list_changed`. Default: 10. */
+  graceMs: number;
   /** How long a page without `ttlMs` stays fresh, unless `list_changed` comes. Default: 0. */
   defaultTtlMs: number;
 }
@@ -28,6 +30,7 @@ const DEFAULTS: Limits = {
   retries: 2,
   restarts: 5,
   backoffMs: 25,
+  graceMs: 10,
   defaultTtlMs: 0,
 };
 

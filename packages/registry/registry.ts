@@ -58,7 +58,10 @@ export class Registry {
         discover: (signal) => this.#discover(state, signal),
         approve: (diff) => (options.approve ? options.approve(diff) : true),
         // Outside the transport's receive loop.
-        onStale: () => queueMicrotask(() => void (this.#closed || options.onStale?.(kind))),
+        onStale: () =>
+          queueMicrotask(() => {
+            if (!this.#closed) options.onStale?.(kind);
+          }),
       });
       this.#lists.set(kind, state);
     }

@@ -1,6 +1,6 @@
 import { LISTS, digest, messageOf, type JsonObject, type ListKind } from '#model';
 import type { Budget } from './budget.js';
-import type { RegistryClient } from './client.js';
+import { awaitLateNotifications, type RegistryClient } from './client.js';
 import { WalkFailure } from './errors.js';
 import { LostReply, fetchPage, type Page, type ServerIdentity } from './page.js';
 
@@ -77,6 +77,12 @@ async function walkOnce(source: WalkSource, budget: Budget, lastTry: boolean): P
     const place = `page ${walk.pages + 1}`;
     const askedAt = performance.now();
     const page = await fetchPage(source.client, source.kind, cursor, budget, place);
+    if (page.nextCursor === undefined) {
+      await awaitLateNotifications(
+        source.client,
+        Math.min(budget.limits.graceMs, budget.timeLeft()),
+      );
+    }
     if (source.epoch() !== walk.epoch) {
       // A single page is one version whatever was announced. Taking it in the end, as already
       // stale, keeps a server usable that sends `list_changed` with every answer.
