@@ -1,6 +1,7 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { connect, createServer, type AddressInfo } from 'node:net';
+import { connect, createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '#model';
@@ -34,12 +35,31 @@ export type Cleanups = (() => unknown)[];
 
 const POLL_MS = 20;
 
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
+/** Below the ports that systems hand out, so that nothing takes one while the gateway starts. */
+const FIRST_PORT = 20_000;
+const PORT_PAIRS = 5000;
+
+async function tryListen(port: number): Promise<Server | undefined> {
+  const server = createServer((socket) => socket.destroy()).listen(port, '127.0.0.1');
+  return once(server, 'listening').then(
+    () => server.unref(),
+    () => undefined,
+  );
+}
+
+/** A free port. Listening on the one after it keeps runs side by side from choosing it too. */
+async function reservePort(cleanups: Cleanups): Promise<number> {
+  for (let tries = 0; tries < 100; tries++) {
+    const port = FIRST_PORT + 2 * randomInt(PORT_PAIRS);
+    const lock = await tryListen(port + 1);
+    if (!lock) continue;
+    cleanups.push(() => lock.close());
+    const trial = await tryListen(port);
+    if (!trial) continue;
+    await once(trial.close(), 'close');
+    return port;
+  }
+  throw new UsageError('gateway: found no free port on 127.0.0.1');
 }
 
 async function accepts({ hostname, port, protocol }: URL): Promise<boolean> {
@@ -75,7 +95,7 @@ export async function startGateway(
 ): Promise<string | Command> {
   const folder = await mkdtemp(join(tmpdir(), 'pagewalk-gateway-'));
   cleanups.push(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
-  const started = await start(upstreams, { port: await freePort(), folder });
+  const started = await start(upstreams, { port: await reservePort(cleanups), folder });
   const { url, command } = (started ?? {}) as Partial<Command & { url: string }>;
   if (url === undefined ? typeof command !== 'string' : !URL.canParse(url)) {
     throw new UsageError('gateway: start must return a command, a valid url, or both');

@@ -1,7 +1,7 @@
-import { setTimeout } from 'node:timers/promises';
 import {
   LIST_KINDS,
   UsageError,
+  messageOf,
   type ClientUnderTest,
   type Connection,
   type Entry,
@@ -37,17 +37,12 @@ export interface GatewayOptions extends SdkLocation {
   startMs?: number;
 }
 
-/** Over HTTP a notification travels apart from the pages, and may come a little after the last. */
-const LATE_NOTIFICATION_MS = 50;
-
 /** The gateway as a right client sees it. It has no `peek`, `refresh` or `page` of its own. */
 async function lookThrough(
   client: SdkClient,
-  overHttp: boolean,
   options: GatewayOptions,
 ): Promise<Omit<Connection, 'close'>> {
   const { Registry, ToolCallError, rawRequest } = await import('#registry');
-  let announced = false;
   const registry = new Registry(client, {
     // Retries would hide the gateway's failures, and multiply the requests it answers for.
     retries: 0,
@@ -57,17 +52,17 @@ async function lookThrough(
     defaultTtlMs: options.trustListChanged ? Infinity : 0,
     // Whether bad arguments get through is for the gateway to show.
     validateArguments: false,
-    onStale: () => (announced = true),
+    // A notification has to pass through another process first.
+    graceMs: 50,
   });
   const everListed = new Set<string>();
 
   async function list(kind: ListKind): Promise<Entry[]> {
-    let definitions = await registry.list(kind);
-    if (overHttp) {
-      announced = false;
-      await setTimeout(LATE_NOTIFICATION_MS);
-      if (announced) definitions = await registry.list(kind);
-    }
+    const definitions = await registry.list(kind).catch((error: Error) => {
+      // The registry keeps the gateway's own words out of its message; a report needs them.
+      const { message, cause } = error;
+      throw cause ? new Error(`${messageOf(cause)} (${message})`, { cause }) : error;
+    });
     if (kind === 'tools') for (const { name } of definitions) everListed.add(name);
     if (!options.rewritesSchemas) return definitions;
     return definitions.map((entry) => ({
@@ -131,7 +126,7 @@ export function gateway(options: GatewayOptions): ClientUnderTest {
         if (typeof address === 'string') await connectHttp(sdk, client, address);
         else
           await connectStdio(sdk, client, { ...address, env: { ...process.env, ...address.env } });
-        return { ...(await lookThrough(client, typeof address === 'string', options)), close };
+        return { ...(await lookThrough(client, options)), close };
       } catch (error) {
         await close();
         throw error;

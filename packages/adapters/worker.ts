@@ -59,7 +59,7 @@ function connectionTo(running: WorkerProcess, { ops }: Hello): Connection {
 export async function worker(
   command: string | string[],
   { startMs = 60_000, ...place }: WorkerOptions = {},
-): Promise<ClientUnderTest> {
+): Promise<ClientUnderTest & { prepare(): Promise<void> }> {
   const { parseArgsStringToArgv } = await import('string-argv');
   const [file, ...args] = typeof command === 'string' ? parseArgsStringToArgv(command) : command;
   if (!file) throw new UsageError('the command of the worker is empty');
@@ -80,6 +80,9 @@ export async function worker(
     name: hello.name,
     lists: hello.lists,
     neighbours: hello.neighbours,
+    async prepare() {
+      await ready();
+    },
     async connect(server, neighbours) {
       const running = await ready();
       const others = await Promise.all(neighbours.map(upstreamOf));

@@ -1,9 +1,11 @@
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { worker } from '#adapters';
+import { check } from '#kit';
 import { ClientExitError, UsageError, paged, type ClientUnderTest } from '#model';
 import { fakeServer } from '#server';
 import { expectEnded, fixture } from './processes.js';
+import { ids } from './verdicts.js';
 
 const SCRIPT = fixture('scripted-worker.mjs');
 
@@ -128,4 +130,22 @@ test.each([
   const pids = JSON.parse(stdout);
   expect(pids).toHaveLength(2);
   await expectEnded(pids);
+});
+
+test.each([
+  ['exit', 'client-crashed/exit'],
+  ['hang', 'client-hung/other'],
+])('in a run, %s is a finding and the next case still runs', async (mode, id) => {
+  const scenarios = [{ tools: paged(2) }, { tools: paged(1) }];
+  const report = await check(await start(mode), { scenarios, timeoutMs: 3000 });
+  expect(ids(report)).toEqual([id]);
+  expect(report.cases).toMatchObject({ pass: 1, fail: 1 });
+});
+
+test('in a run, a worker that waits for a page that never comes is not at fault', async () => {
+  const faults = [{ type: 'silence' as const, at: { page: 2 }, watchMs: 50 }];
+  const scenarios = [{ tools: paged(2), faults }, { tools: paged(2) }];
+  const report = await check(await start('right'), { scenarios });
+  expect(ids(report)).toEqual([]);
+  expect(report.cases.fail).toBe(0);
 });

@@ -1,0 +1,45 @@
+// Each corpus case must get one verdict on every wire. PAGEWALK_PARITY=full runs the whole corpus.
+import { describe, expect, test } from 'vitest';
+import { builtInClient } from '#adapters';
+import { corpusFor, namedCase } from '#cases';
+import { localRunner, type CaseResult } from '#driver';
+import { LAST_LEGACY, LIST_KINDS, MODERN, WIRES } from '#model';
+
+const SLICE = [
+  'two-pages',
+  'empty-cursor.other-lists',
+  'identical-empty-pages',
+  'call-after-notification',
+  'mid-walk-insertion-live',
+];
+const PATIENCE = { settleMs: 2000, timeoutMs: 30_000, lingerMs: 0 };
+
+/** The one difference allowed: HTTP does not order a notification, so there a mix only warns. */
+function verdictOf({ sightings }: CaseResult): string[] {
+  const ids = sightings.map(({ rule, causes }) => `${rule}/${causes[0]}`);
+  return [...new Set(ids.map((id) => id.replace('unordered-notif', 'ignored-notif')))].sort();
+}
+
+describe.each([
+  ['sdk', 'legacy', LAST_LEGACY],
+  ['sdk-v2', 'legacy', LAST_LEGACY],
+  ['sdk-v2', 'modern', MODERN],
+] as const)('%s, %s', (name, era, revision) => {
+  const cases =
+    process.env.PAGEWALK_PARITY === 'full'
+      ? corpusFor({ lists: [...LIST_KINDS], revision }).filter(({ needs }) => !needs.wires)
+      : SLICE.map(namedCase);
+
+  test.each(cases.map((named) => named.name))('%s', async (caseName) => {
+    const verdicts: Record<string, string[]> = {};
+    for (const wire of WIRES) {
+      const runner = localRunner(await builtInClient(name, { era, wire }));
+      const scenario = namedCase(caseName).scenario();
+      const result = await runner.run(scenario, PATIENCE);
+      if (!scenario.revision) expect(result).toMatchObject({ wire, revision });
+      verdicts[wire] = verdictOf(result);
+    }
+    const { memory } = verdicts;
+    expect(verdicts).toEqual({ memory, http: memory, stdio: memory });
+  });
+});
