@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { FORMAT_VERSION, parseVersioned, type BaselineEntry, type Report } from '#model';
 import { readJsonFile, writeTextFile } from './files.js';
 import { baselineSchema, checkFindings } from './schemas.js';
@@ -19,6 +20,11 @@ export function updateBaseline(path: string, report: Report, previous: BaselineE
   for (const { id, severity, scenario } of report.findings) {
     if (severity === 'fail' && !scenarios.has(id)) scenarios.set(id, scenario);
   }
+  const isSame =
+    scenarios.size === previous.length &&
+    previous.every(({ id, scenario }) => scenarios.get(id) === scenario);
+  // A formatter may have been over the file.
+  if (isSame && existsSync(path)) return;
   const findings = [...scenarios]
     .map(([id, scenario]) => ({ id, scenario }))
     .sort((left, right) => compareText(left.id, right.id));

@@ -71,7 +71,7 @@ export function renderDiagram(trace: TraceLine[]): string {
     Array.from({ length: servers }, (_, at) => (servers > 1 ? `Server ${at + 1}` : 'Server')),
   );
   const heads = lanes.map((lane) => `<div class="lane" style="grid-column:span 2">${lane}</div>`);
-  const lines = trace.map((line) => {
+  const lines = story.withoutRepeats(trace).map((line) => {
     const shapes = rowsOf(line).flatMap((row, at) => row.map((one) => drawShape(one, at, lanes)));
     const opening = line.fault ? '<li class="fault"><span class="mark">FAULT</span>' : '<li>';
     return `${opening}${shapes.join('')}</li>`;

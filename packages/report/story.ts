@@ -3,7 +3,7 @@ import { counted, jsonText, safeText } from './text.js';
 
 type Line<Type extends TraceLine['type']> = Extract<TraceLine, { type: Type }>;
 
-/** The words for the parts of a trace, shared by the terminal and the diagram. All are safe text. */
+// The words for the parts of a trace, shared by the terminal and the diagram. All are safe text.
 
 const cut = (text: string, length: number): string =>
   safeText(text.length > length ? `${text.slice(0, length)}...` : text);
@@ -78,6 +78,22 @@ export function outcomeText({ arrived, accepted, error, fault }: Line<'call'>): 
   if (!fault) return verb;
   // The client's own words matter only where its rejection is the fault.
   return `${verb.toUpperCase()}${error === undefined ? '' : `: ${errorText(error)}`}`;
+}
+
+/** The trace without calls that end like another of the same tool since the last other event. */
+export function withoutRepeats(trace: TraceLine[]): TraceLine[] {
+  let stretch = 0;
+  const keys = trace.map((line) => {
+    if (line.type !== 'call') return `${++stretch}`;
+    const { server, tool, result, arrived, accepted } = line;
+    return JSON.stringify([stretch, server, tool, misuseText(line), result, arrived, accepted]);
+  });
+  const seen = new Set(keys.filter((_, index) => trace[index]?.fault));
+  return trace.filter((line, index) => {
+    const isNew = !seen.has(keys[index] as string);
+    seen.add(keys[index] as string);
+    return isNew || line.fault;
+  });
 }
 
 /** The number of servers that a trace shows. */

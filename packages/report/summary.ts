@@ -9,7 +9,7 @@ import {
 } from '#model';
 import { counted, safeText } from './text.js';
 
-/** The sentences about a whole run that every format shares. All are safe text. */
+// The sentences about a whole run that every format shares. All are safe text.
 
 export function runText({ client, seed, shard }: Report): string {
   const part = shard ? `, shard ${shard.index}/${shard.count}` : '';
@@ -26,7 +26,7 @@ export function basisText({ level, source }: Basis): string {
 }
 
 export function seenText({ count, firstCase }: Finding): string {
-  return `${counted(count, 'case')}, ${count === 1 ? '' : 'first '}${safeText(firstCase.name)}`;
+  return `${counted(count, 'case')} (${count === 1 ? '' : 'first: '}${safeText(firstCase.name)})`;
 }
 
 export type Standing = 'fail' | 'warn' | 'known';

@@ -20,6 +20,9 @@ function cellsOf(line: TraceLine): string[] {
     case 'call': {
       const misuse = story.misuseText(line);
       const tool = `${story.nameText(line.tool)}${misuse ? ` (${misuse})` : ''}`;
+      if (line.probe === 'invalid-input' && line.arrived) {
+        return ['call()', tool, '-> reached the server'];
+      }
       const result = line.arrived ? story.resultText(line) : 'never arrived,';
       return ['call()', tool, `-> ${result} ${story.outcomeText(line)}`];
     }

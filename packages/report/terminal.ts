@@ -1,6 +1,7 @@
 import pc from 'picocolors';
 import { explain, type Finding, type Report } from '#model';
 import { quoteCommand } from './shell.js';
+import { withoutRepeats } from './story.js';
 import * as summary from './summary.js';
 import { traceText } from './terminal-trace.js';
 import { counted, jsonText, safeText } from './text.js';
@@ -37,8 +38,9 @@ export function renderFinding(finding: Finding, options: TerminalOptions = {}): 
   const colours = coloursOf(options);
   const explanation = explain(finding.id);
   const mark = colours[COLOUR_OF[finding.severity]];
-  const story = traceText(finding.trace).map((text, index) =>
-    finding.trace[index]?.fault ? mark(`> ${text}`) : `  ${text}`,
+  const trace = withoutRepeats(finding.trace);
+  const story = traceText(trace).map((text, index) =>
+    trace[index]?.fault ? mark(`> ${text}`) : `  ${text}`,
   );
   const body = [
     safeText(finding.message),

@@ -11,6 +11,7 @@ const [EMPTY, EVICTION] = ['catalog-incomplete/empty-cursor', finding().id];
 const stored = { id: EVICTION, scenario: { tools: paged(5) } };
 
 function updated(run: Report, previous: BaselineEntry[]) {
+  write('baseline.json', JSON.stringify({ pagewalk: 1, findings: previous }));
   updateBaseline(path, run, previous);
   return readBaseline(path);
 }
@@ -33,6 +34,13 @@ test.each<Partial<Report>>([
   { rules: rules({ 'invalid-output-accepted': 'off' }) },
 ])('keeps an entry that the run did not meet: %j', (partial) => {
   expect(updated(report([], partial), [stored])).toEqual([stored]);
+});
+
+test('leaves the file alone if nothing changes, and writes a first one even if empty', () => {
+  updated(report(), [stored]);
+  expect(readFileSync(path, 'utf8')).not.toContain('\n');
+  updateBaseline(join(folder, 'first.json'), report(), []);
+  expect(readBaseline(join(folder, 'first.json'))).toEqual([]);
 });
 
 test('drops a stale entry, unless another scenario still shows its id', () => {

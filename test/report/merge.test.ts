@@ -1,10 +1,30 @@
 import { expect, test } from 'vitest';
 import { UsageError, type Report } from '#model';
-import { mergeReports } from '#report';
-import { finding, report, rules } from './samples.js';
+import { check } from '#kit';
+import { mergeReports, readReport, renderJson } from '#report';
+import { zooClient } from './zoo-client.js';
+import { finding, report, rules, scratch } from './samples.js';
+
+const { write } = scratch();
 
 const shard = (index: number, more: Partial<Report> = {}, count = 2) =>
   report(more.findings, { ...more, shard: { index, count } });
+
+test('the files of real shards merge into the bytes of a single run', async () => {
+  const client = zooClient('catalog-incomplete/empty-cursor');
+  const findings = [{ id: finding().id, scenario: finding().scenario }];
+  const baseline = write('baseline.json', JSON.stringify({ pagewalk: 1, findings }));
+  const plan = { corpus: false, runs: 60, baseline, settleMs: 200 };
+  const whole = await check(client, plan);
+  const shards: Report[] = [];
+  for (const index of [3, 1, 2]) {
+    const part = await check(client, { ...plan, shard: { index, count: 3 } });
+    shards.push(readReport(write('shard.json', renderJson(part))));
+  }
+  expect(whole.stale).toEqual([finding().id]);
+  expect(shards.filter((part) => part.findings.length > 0).length).toBeGreaterThan(1);
+  expect(renderJson(mergeReports(shards))).toBe(renderJson(whole));
+});
 
 test('sums counts, and keeps the earliest case of each finding with its severity', () => {
   const early = finding(undefined, { firstCase: { index: 1, name: 'a' }, severity: 'warn' });

@@ -32,9 +32,16 @@ describe('terminal', () => {
         > call()  tool_1     -> invalid result (wrong type) ACCEPTED
           call()  tool_2     -> invalid result (wrong type) rejected
         Fix: Build the list and its validators from one whole walk, and swap them together.
-        Seen in 3 cases, first two-pages
+        Seen in 3 cases (first: two-pages)
         Replay: pagewalk check --scenario saved.json"
     `);
+  });
+
+  test('calls that end like the faulty one are left out', () => {
+    const { trace } = finding();
+    const { fault: _fault, ...twin } = trace[3]!;
+    const repeated = [...trace.slice(0, 3), twin, trace[3], twin, trace[4], trace[4]];
+    expect(renderFinding(finding(undefined, { trace: repeated }))).toBe(renderFinding(finding()));
   });
 
   test('without a replay command it prints the scenario', () => {

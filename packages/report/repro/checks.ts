@@ -19,8 +19,8 @@ export interface Check {
   onRequest?: Code;
   onCursor?: Code;
   onPage?: Code;
-  /** When `connect` or `list` throws, with `error`. */
-  onRefusal?: Code;
+  /** When `connect`, `list` or `refresh` throws, with `error`. */
+  onRefusal?: string;
   /** When `list` resolves, with `entries`. */
   onList?: Code;
   /** After the last `list`, once the client has had time to take in a change, with `entries`. */
@@ -221,20 +221,33 @@ function onCall(condition: string, message: string): (plot: Plot) => Check {
   };
 }
 
-/** A verdict on a result holds for one version of the tool: the one that the faulty client listed. */
+/** Code that holds if the client has the version of the tool that the verdict on the result is for. */
+function hasJudgedVersion(plot: Plot): string {
+  const { items } = callOf(plot);
+  if (new Set(items.map((item) => item.key)).size <= 1) return 'entry';
+  const keepsOld = plot.cause === 'after-failed-refresh';
+  const before = plot.steps.slice(
+    0,
+    plot.steps.findLastIndex((step) => step.do === 'call'),
+  );
+  if (before.findLast((step) => step.do === 'list' || step.do === 'change')?.do === 'change') {
+    // Between a change and the next list, only a result on which both versions agree is judged.
+    return keepsOld ? 'entry && failing' : 'entry';
+  }
+  const marker = items.at(keepsOld ? -2 : -1)?.marker;
+  if (marker === undefined) plot.refuse('the versions of its tool carry no marker');
+  return `entry?.description?.includes(${literal(marker)})`;
+}
+
 function onResult(condition: string, message: string): (plot: Plot) => Check {
   return (plot) => {
-    const { items } = callOf(plot);
-    const varies = new Set(items.map((item) => item.key)).size > 1;
-    if (!varies || plot.cause === 'after-notification') {
-      const mustArrive = plot.faults.length + plot.changes.length === 0 && items[0]?.madeUp;
-      const untested = "if (calls.length === 0) stop(2, 'The call never reached the server.');";
-      return { afterCall: [mustArrive && untested, faultIf(`entry && ${condition}`, message)] };
-    }
-    const listed = items.at(plot.cause === 'after-failed-refresh' ? -2 : -1);
-    const isListed = `entry?.description?.includes(${literal(listed?.marker)})`;
-    if (listed?.marker === undefined) plot.refuse('the versions of its tool carry no marker');
-    return { afterCall: faultIf(`${isListed} && ${condition}`, message) };
+    const isPlain = plot.faults.length + plot.changes.length === 0 && callOf(plot).items[0]?.madeUp;
+    return {
+      afterCall: [
+        isPlain && "if (calls.length === 0) stop(2, 'The call never reached the server.');",
+        faultIf(`${hasJudgedVersion(plot)} && ${condition}`, message),
+      ],
+    };
   };
 }
 

@@ -15,6 +15,7 @@ import {
   type Step,
   type Wire,
 } from '#model';
+import { serversIn } from '../story.js';
 
 /** One version of a list, and the constant that holds it in the generated file. */
 export interface Version {
@@ -85,7 +86,8 @@ export function plotOf(finding: Finding, client: Report['client']): Plot {
   const { scenario } = finding;
   const { faults = [], changes: triggered = [], revision = client.revision } = scenario;
   if (finding.known) refuse('a known finding is not shrunk, so run without the baseline');
-  if (scenario.neighbours?.length) refuse('it takes several servers');
+  if (scenario.neighbours?.length || serversIn(finding.trace) > 1)
+    refuse('it takes several servers');
   if (scenario.authorizations) refuse('it takes several authorizations');
   if (scenario.splitFrames && client.wire !== 'memory') refuse('it takes frames cut in two');
   if (faults.some(({ type }) => type === 'identity')) refuse("the server's identity changes");

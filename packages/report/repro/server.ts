@@ -114,7 +114,6 @@ function listFunction(plot: Plot, check: Check): Code {
   const hasCycle = versions.some((version) => version.cyclic);
   const tracksFailures = plot.changes.length > 0;
   const body = [
-    'requests++;',
     check.onRequest,
     'const at = cursor === undefined ? { number: 1 } : cursors.get(JSON.stringify([list, cursor]));',
     check.onCursor,
@@ -199,6 +198,7 @@ export function serverCode(plot: Plot, check: Check): Code {
     `if (method === '${LISTS[list].method}') return listPage('${list}', params.cursor${faults.length > 0 ? ', link' : ''});`;
   const answer = [
     openingCode(plot),
+    "if (method.endsWith('/list')) requests++;",
     listsOf(plot).map(listCase),
     check.afterCall && [
       "if (method === 'tools/call') {",

@@ -15,16 +15,15 @@ const WIRE_MS = 100;
 const ORDER_MATTERS = ['shared-id', 'many-tools', 'wrong-validator', 'odd-name', 'other'];
 
 function listFunction(plot: Plot, check: Check): Code {
-  const isSubject = `kind !== '${plot.list}'`;
   const hasOtherLists = [...plot.versions.values()].some(({ list }) => list !== plot.list);
   return [
     check.afterCall && 'let listed = [];',
     'async function list(kind) {',
     indented(
       'const { ok, value: entries, error } = await attempt(() => client.list(kind));',
-      hasOtherLists && `if (${isSubject}) return ok ? entries : undefined;`,
       check.onRefusal && ['if (!ok) {', indented(check.onRefusal), '}'],
       !check.onRefusal && 'if (!ok) return console.log(`list() threw: ${error.message}`);',
+      hasOtherLists && `if (kind !== '${plot.list}') return entries;`,
       check.afterCall && 'listed = entries;',
       check.onList,
       'return entries;',
@@ -52,8 +51,12 @@ function callStep(plot: Plot, step: Step & { do: 'call' }, isLast: boolean, chec
   const others = step.tool === undefined && ORDER_MATTERS.includes(plot.cause);
   const order = step.reverse ? 'listed.toReversed()' : 'listed';
   const send = `await attempt(() => client.call(entry?.name ?? subject, ${literal(call?.arguments)}))`;
-  const warmUp =
-    others && `for (const { name } of ${order}) await attempt(() => client.call(name, {}));`;
+  const warmUp = others && [
+    `for (const other of ${order}) {`,
+    isLast && '  if (nameOf(other) === subject) break;',
+    '  await attempt(() => client.call(other.name, {}));',
+    '}',
+  ];
   const find = 'entry = listed.find((one) => nameOf(one) === subject);';
   if (!isLast) return [warmUp, find, `${send};`];
   return [warmUp, find, 'calls.length = 0;', `const outcome = ${send};`, check.afterCall];
@@ -86,7 +89,8 @@ function stepCode(plot: Plot, step: Step, index: number, check: Check): Code {
       ];
     }
     case 'refresh':
-      return run(`attempt(() => client.refresh('${kind}'))`);
+      if (!check.onRefusal) return run(`attempt(() => client.refresh('${kind}'))`);
+      return run(`client.refresh('${kind}').catch((error) => { ${check.onRefusal} })`);
     case 'page': {
       if (step.page === 1) return run(`attempt(() => client.page('${kind}'))`);
       const cursor = `cursorTo('${kind}', ${step.page})`;
@@ -164,7 +168,8 @@ export function stepsCode(plot: Plot, check: Check): Code {
     script,
     hasHold && isHeldAt(steps, steps.length) && 'await release();',
     check.atEnd,
-    "if (requests === 0) stop(2, 'The client never asked for a list, so nothing was tested.');",
+    steps.some((step) => step.do === 'list' || step.do === 'call') &&
+      "if (requests === 0) stop(2, 'The client never asked for a list, so nothing was tested.');",
     "stop(0, 'The fault did not show.');",
   ];
 }
