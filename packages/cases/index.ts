@@ -11,3 +11,4 @@ export { featuresOf } from './features.js';
 export { generatedCases, listings, scenarios } from './generate/arbitraries.js';
 export { controlCase, neighboursOf } from './plain.js';
 export { WITNESS_NAMES, witnessesOf } from './witnesses.js';
+export { withoutEmptyPages } from './shrink/listings.js';

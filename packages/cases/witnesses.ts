@@ -30,7 +30,7 @@ const NEAR_MISS = ['near-miss-results'];
 const WITNESSES: { [Rule in RuleId]?: Partial<Record<CauseOf<Rule>, string[]>> } = {
   'catalog-incomplete': {
     'first-page-only': ['two-pages'],
-    'first-page-on-refresh': ['two-pages.refresh'],
+    'first-page-on-refresh': ['two-pages.refresh', 'page-added'],
     'empty-cursor': both('empty-cursor'),
     'short-page': both('uneven-pages'),
     'empty-page': EMPTY_PAGE,
@@ -56,10 +56,7 @@ const WITNESSES: { [Rule in RuleId]?: Partial<Record<CauseOf<Rule>, string[]>> }
     'not-applied': ['item-added', 'item-removed', 'silent-change-then-refresh'],
     'edit-not-applied': ['item-edited', ...EDITS],
   },
-  'partial-exposed': {
-    cleared: ['two-pages.refresh'],
-    'mid-walk': both('two-pages'),
-  },
+  'catalog-mixed': { leftover: ['item-renamed'] },
   'invalid-output-accepted': {
     'never-validated': ['wrong-type-result'],
     'earlier-page': ['two-pages'],

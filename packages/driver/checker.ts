@@ -4,9 +4,10 @@ import { Examiner } from './examiner.js';
 import { DEFAULT_SEED, checkWhole, readPlan, type Plan, type PlannedCase } from './plan.js';
 import type { CaseRunner } from './runner.js';
 import { shrink } from './shrink.js';
-import { Tally, type RuleSettings } from './tally.js';
+import { Tally, type RuleSettings, type Tallied } from './tally.js';
 
-const STRAY_CRASH = 'client-crashed/uncaught-error';
+const crashesIn = ({ findings }: Tally): [string, Tallied][] =>
+  [...findings].filter(([, { sighting }]) => sighting.rule === 'client-crashed');
 
 export interface Settings {
   /** Overrides the severity of every finding of a rule. */
@@ -101,14 +102,10 @@ export class Checker {
       ({ client } = introduced);
       const cases = casesFor({ ...this.first.client, ...client });
       await this.runCases(cases, plan, examiner, tally);
-      const crash = tally.findings.get(STRAY_CRASH);
-      if (crash && !examiner.lingers && !signal?.aborted) {
-        // The error may have come from a timer of an earlier case, so all are run again, with care.
-        examiner.lingers = true;
-        await this.stop();
+      if (await this.hasStrayCrash(examiner, tally)) {
         const careful = new Tally(this.rules);
         await this.runCases(cases, plan, examiner, careful);
-        if (careful.findings.has(STRAY_CRASH) && !signal?.aborted) tally = careful;
+        if (crashesIn(careful).length > 0 && !signal?.aborted) tally = careful;
       }
       await this.shrinkFindings(plan, examiner, tally, known);
     } catch (error) {
@@ -117,6 +114,17 @@ export class Checker {
       throw hasFound ? new RunError(error.message, report(true)) : error;
     }
     return report(signal?.aborted === true);
+  }
+
+  /** Whether a crash came from a timer of an earlier case, so that all must be run again, with care. */
+  private async hasStrayCrash(examiner: Examiner, tally: Tally): Promise<boolean> {
+    if (examiner.lingers) return false;
+    for (const [id, { scenario }] of crashesIn(tally)) {
+      examiner.lingers = true;
+      await this.stop();
+      if (!(await examiner.examineFully(this.first, scenario)).found.has(id)) return true;
+    }
+    return false;
   }
 
   /** Hands out `count` jobs to the runners, until they are done or one of them throws. */

@@ -51,6 +51,7 @@ class CaseRun {
     private readonly options: LocalOptions,
   ) {
     this.stage = new Stage(scenario, target.neighbours);
+    if (client.gateway) this.stage.history.push({ type: 'gateway' });
     const limits = {
       timeoutMs: patience.timeoutMs,
       watchMs: watchMsOf(scenario),
@@ -167,7 +168,10 @@ export function localRunner(client: ClientUnderTest, options: LocalOptions = {})
   forgetEnvironment();
   return {
     client: target,
-    run: (scenario, patience) => new CaseRun(client, target, scenario, patience, options).run(),
+    async run(scenario, patience) {
+      if (client.prepare) await client.prepare();
+      return new CaseRun(client, target, scenario, patience, options).run();
+    },
     stop: async () => client.stop?.(),
   };
 }

@@ -72,8 +72,14 @@ export function readPlan(
   checkWhole('runs', plan.runs, 0);
   checkWhole('shard.index', shard?.index, 1);
   checkWhole('shard.count', shard?.count, shard?.index ?? 1);
+  const catalog = plan.catalog && new RealCatalog(plan.catalog);
+  const whole = (catalog?.wholeCases() ?? []).map((scenario): PlannedCase => ({
+    name: scenario.name as string,
+    scenario: () => scenario,
+  }));
   const chosen = plan.scenarios?.map((given, index): NamedCase | PlannedCase => {
-    if (typeof given === 'string') return namedCase(given);
+    if (typeof given === 'string')
+      return whole.find(({ name }) => name === given) ?? namedCase(given);
     const scenario = parseScenario(given, `scenarios[${index}]`);
     return { name: scenario.name ?? `scenario ${index + 1}`, scenario: () => scenario };
   });
@@ -89,23 +95,28 @@ export function readPlan(
   if (!withCorpus && runs === 0 && !chosen?.length && plan.baseline === undefined) {
     throw new UsageError('there is nothing to run: no corpus, no scenario and no generated case');
   }
-  const catalog = plan.catalog && new RealCatalog(plan.catalog);
 
   return (target) => {
     const laid = (scenario: Scenario, index: number): Scenario =>
       catalog?.layInto(scenario, index) ?? scenario;
-    const fromCorpus = (named: NamedCase, index: number): PlannedCase => ({
-      name: named.name,
-      scenario: () => laid(named.scenario(), index),
+    const plain = (named: NamedCase): PlannedCase => ({
+      ...named,
       unfit: whyNotFor(named, target),
     });
-    const whole = withCorpus && target.lists.includes('tools') ? (catalog?.wholeCases() ?? []) : [];
+    const withCatalog = (named: NamedCase, index: number): PlannedCase => ({
+      ...plain(named),
+      scenario: () => laid(named.scenario(), index),
+    });
+    const corpus = withCorpus ? corpusFor(target) : [];
+    const onTools = catalog && target.lists.includes('tools') && withCorpus;
     const fixed = [
       ...stored,
-      ...whole.map((scenario) => ({ name: scenario.name as string, scenario: () => scenario })),
-      ...(withCorpus ? corpusFor(target) : (chosen ?? [])).map((one, index) =>
-        'needs' in one ? fromCorpus(one, index) : one,
-      ),
+      ...(chosen ?? []).map((one, index) => ('needs' in one ? withCatalog(one, index) : one)),
+      ...(onTools
+        ? [...whole, ...corpus.filter(({ lists }) => lists.includes('tools')).map(withCatalog)]
+        : []),
+      // Also beside a real catalog, whose tools may have no schema to put to the test.
+      ...corpus.map(plain),
     ];
     const generate = generatedCases(target, seed);
     const generated = (number: number): PlannedCase => ({

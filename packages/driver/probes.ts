@@ -75,6 +75,8 @@ export class ProbeMaker {
       const kinds = probes ?? (isPlain && !isOuter ? TWINS : THOROUGH);
       const made = this.probesOf(match, index, kinds, probes !== undefined);
       yield* reverse ? made.toReversed() : made;
+      // A run of bad results would excuse a client that refuses the next tool.
+      if (!reverse && made.length > 2 && made[0]?.kind === 'valid') yield made[0];
     }
     if (probes?.includes('unlisted')) yield this.unlisted();
   }
@@ -161,7 +163,9 @@ export class ProbeMaker {
           argumentsFit: {},
         };
         for (const { edition, values } of editions) {
-          const fits = resultFits(values, result.structuredContent);
+          // Dialects disagree on this value by design, so `fits` is in doubt; its own one is not.
+          const isOwnDialect = kind === 'dialect' && edition.key === item.key;
+          const fits = isOwnDialect ? false : resultFits(values, result.structuredContent);
           const argumentsFit = values.input.compiles ? values.input.fits(sent) : undefined;
           if (fits !== undefined) probe.resultFits[edition.key] = fits;
           if (argumentsFit !== undefined) probe.argumentsFit[edition.key] = argumentsFit;

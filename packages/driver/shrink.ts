@@ -1,5 +1,5 @@
 import { asyncProperty, check } from 'fast-check';
-import { scenarios } from '#cases';
+import { scenarios, withoutEmptyPages } from '#cases';
 import { digest, type Scenario } from '#model';
 import { sizeOf, type Examiner } from './examiner.js';
 import type { CaseRunner, TracedSighting } from './runner.js';
@@ -28,7 +28,7 @@ export async function shrink(
   let stopped: { error: unknown } | undefined;
 
   const passes = async (scenario: Scenario): Promise<boolean> => {
-    if (tried.size === 0) return !tried.add('start');
+    if (scenario === start) return false;
     const key = digest(scenario);
     if (stopped || signal?.aborted || work > WORK_LIMIT || tried.has(key)) return true;
     tried.add(key);
@@ -44,6 +44,9 @@ export async function shrink(
     }
   };
   await check(asyncProperty(scenarios(), passes), { examples: [[start]], numRuns: 1, seed: 0 });
+  const filled = withoutEmptyPages(best.scenario);
+  tried.clear();
+  if (filled) await passes(filled);
   if (stopped) throw stopped.error;
 
   // What brief waits showed must hold under the full ones, or the replay would not.

@@ -185,7 +185,9 @@ export class StepTaker {
       if (!this.lists.includes(list) || (count & (count - 1)) !== 0) return;
       // Not from inside the client's own send, where an application could never look.
       void Promise.resolve().then(() =>
-        this.asker.start({ op: 'peek', list }, () => this.connection.peek?.(list)),
+        this.asker.start({ op: 'peek', list, duringWalk: true }, () =>
+          this.connection.peek?.(list),
+        ),
       );
     };
   }

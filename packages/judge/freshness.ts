@@ -31,15 +31,15 @@ function duesByTtl(log: ListLog, held: number): Due[] {
   });
 }
 
-/** The first obligation that a list of version `held` falls short of. */
-export function dueFrom(log: ListLog, held: number): Due | undefined {
-  if (held >= log.current.number || log.versions[held]?.isView) return undefined;
+/** The obligations that a list of version `held` falls short of. */
+export function duesFrom(log: ListLog, held: number): Due[] {
+  if (held >= log.current.number || log.versions[held]?.isView) return [];
   const dues: Due[] = [
     ...log.tellings.map(({ version, at }): Due => ({ version, at, why: 'notification' })),
     ...log.refreshes.map(({ version, at }): Due => ({ version, at, why: 'refresh' })),
     ...duesByTtl(log, held),
   ];
-  return dues.find(({ version }) => version > held);
+  return dues.filter(({ version }) => version > held);
 }
 
 /** Wherever throwing passes, so does keeping the last complete list. */
@@ -59,7 +59,11 @@ export function refreshWasSpoiled(record: CaseRecord, log: ListLog, due: Due): b
 
 /** What this share still has to catch up with, if anything. */
 export function lagOf(record: CaseRecord, share: Share): Due | undefined {
-  const { log, version } = share;
-  const due = version === undefined ? undefined : dueFrom(log, version);
-  return due && !refreshWasSpoiled(record, log, due) ? due : undefined;
+  const { log, version, standing } = share;
+  if (version === undefined) return undefined;
+  // Old entries beside a whole new walk are `catalog-mixed`, if the client was told.
+  const isMerged = standing.is === 'walked' && !standing.routes.some((route) => route.crosses);
+  return duesFrom(log, version).find(
+    (due) => !(isMerged && due.why === 'notification') && !refreshWasSpoiled(record, log, due),
+  );
 }

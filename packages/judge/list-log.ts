@@ -62,6 +62,7 @@ export class ListLog {
   /** The driver's waits, and the version that was current as each began. */
   readonly waits: { at: number; clock: number; version: number }[] = [];
   readonly pending = new Map<number, Fetch>();
+  singleFetches = 0;
 
   constructor(
     readonly server: number,
@@ -83,6 +84,7 @@ export class ListLog {
   addRequest({ request, cursor }: RequestEvent, at: number, single: boolean): void {
     const fetch = { at, cursor, single };
     this.fetches.push(fetch);
+    if (single) this.singleFetches++;
     this.pending.set(request, fetch);
   }
 
@@ -123,6 +125,19 @@ export class ListLog {
   /** The requests from the latest one without a cursor. */
   get lastWalk(): Fetch[] {
     return this.since(Infinity);
+  }
+
+  /** The pages of the last walk that had begun by `at`, as far as it had come. */
+  pagesWalkedBy(at: number): PageEvent[] {
+    const walked = this.fetches.filter((fetch) => fetch.at < at && !fetch.single);
+    return pagesOf(
+      walked.slice(
+        Math.max(
+          0,
+          walked.findLastIndex((fetch) => fetch.cursor === undefined),
+        ),
+      ),
+    );
   }
 
   /** The requests without a cursor after `at`. */

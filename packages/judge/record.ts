@@ -35,6 +35,7 @@ export class CaseRecord implements Terms {
   handshake: { revision: Revision; wire: Wire } | undefined;
   /** The time that the driver has let pass. */
   clock = 0;
+  isGateway = false;
   /** A request was left without an answer for good. */
   private ignoredRequest = false;
   /** Servers that ended a connection and have sent no page since. */
@@ -84,6 +85,8 @@ export class CaseRecord implements Terms {
         return void this.identityChanges.push({ server: event.server, at });
       case 'unserved':
         return void this.unserved.push({ declared: event.declared, at });
+      case 'gateway':
+        return void (this.isGateway = true);
       case 'ask':
         return void this.open.set(event.ask, { event, at });
       case 'uncompilable':

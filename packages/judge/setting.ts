@@ -14,7 +14,14 @@ interface Surroundings {
 }
 
 const surroundingsOf = new WeakMap<Version, Surroundings>();
+const walkedPages = new WeakMap<Share, { pageOf: Map<string, number>; last: number }>();
 const schemaOwners = new WeakMap<Share, Map<string, Set<string>>>();
+
+function indexPages(pages: { items: Item[] }[]): Map<string, number> {
+  return new Map(
+    pages.flatMap(({ items }, index) => items.map(({ key }) => [key, index] as const)),
+  );
+}
 
 /**
  * The circumstances of one probe, from which rules name excuses and causes. They are worked out
@@ -84,11 +91,12 @@ export class Setting {
   }
 
   get onEarlierPage(): boolean {
-    return this.pageIndex < this.version.pages.length - 1;
+    const { index, last } = this.place;
+    return index < last;
   }
 
   get onLaterPage(): boolean {
-    return this.pageIndex > 0;
+    return this.place.index > 0;
   }
 
   get hasCompany(): boolean {
@@ -152,7 +160,9 @@ export class Setting {
 
   get afterRefresh(): boolean {
     const { fetches } = this.share.log;
-    const last = fetches.findLast(({ at, cursor }) => at < this.at && cursor === undefined);
+    const last = fetches.findLast(
+      ({ at, cursor, single }) => at < this.at && cursor === undefined && !single,
+    );
     return last !== fetches[0];
   }
 
@@ -174,16 +184,26 @@ export class Setting {
     return sent.findLast(holds) ?? listed.findLast(holds) ?? log.current;
   }
 
-  private get pageIndex(): number {
-    return this.surroundings.pageOf.get(this.item.key) ?? 0;
+  /** The tool's page and the last one: as they were walked, or else as the version has them. */
+  private get place(): { index: number; last: number } {
+    const { share, item } = this;
+    let walk = walkedPages.get(share);
+    if (!walk) {
+      const pages = share.log.pagesWalkedBy(this.listedAt);
+      walkedPages.set(share, (walk = { pageOf: indexPages(pages), last: pages.length - 1 }));
+    }
+    const index = walk.pageOf.get(item.key);
+    if (index !== undefined) return { index, last: walk.last };
+    return {
+      index: this.surroundings.pageOf.get(item.key) ?? 0,
+      last: this.version.pages.length - 1,
+    };
   }
 
   private get surroundings(): Surroundings {
     const { version } = this;
     const known = surroundingsOf.get(version) ?? {
-      pageOf: new Map(
-        version.pages.flatMap(({ items }, index) => items.map(({ key }) => [key, index] as const)),
-      ),
+      pageOf: indexPages(version.pages),
       hasOddName: version.items.some(hasOddName),
       hasFlawed: version.items.some((item) => isFlawed(item, 'tools', this.record)),
     };

@@ -55,6 +55,13 @@ export class Share {
     return !this.listed.has(item.identity) && !mayOmit(item, this.log.list, this.terms);
   }
 
+  listsSameAs({ listed }: Share): boolean {
+    return (
+      listed.size === this.listed.size &&
+      [...listed.keys()].every((identity) => this.listed.has(identity))
+    );
+  }
+
   /** Whether the server sent this identity twice, by changing in the middle of a walk. */
   wasRepeatedByChange(identity: string): boolean {
     const places = this.log.sent

@@ -13,6 +13,7 @@ import { cut, type Sighting } from './verdict.js';
 /** A longer story keeps this many lines from its start, and from around its fault. */
 const HEAD = 8;
 const TAIL = 16;
+const TWINS = ['valid', 'wrong-type'];
 
 function namesOf(named: { identity: string }[]): Names {
   return {
@@ -140,7 +141,7 @@ export function traceOf(history: History, { at, subject }: Sighting): TraceLine[
   let polling = false;
   let afterFault = 0;
   for (const [index, event] of history.entries()) {
-    if (index > at && (!subject.call || afterFault > 3 || (event.type === 'ask' && !event.probe)))
+    if (index > at && (!subject.call || afterFault >= 3 || (event.type === 'ask' && !event.probe)))
       break;
     if (event.type === 'ask' && event.op !== 'peek') polling = event.poll === true;
     if (event.type === 'ask' && event.poll) dropPreviousAsk(lines, event);
@@ -160,6 +161,8 @@ export function traceOf(history: History, { at, subject }: Sighting): TraceLine[
 }
 
 function isTelling(line: TraceLine, isAboutCall: boolean): boolean {
-  if (line.type === 'call') return isAboutCall;
+  // Beside the fault, the plain twins say all that there is to say.
+  if (line.type === 'call')
+    return isAboutCall && (TWINS.includes(line.probe) || line.result === 'error');
   return line.type !== 'answer' || line.op !== 'peek';
 }

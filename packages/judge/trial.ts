@@ -58,7 +58,7 @@ export interface BadResults {
 
 /** Turns the probes that follow one `list` answer into trials. */
 export class Trials {
-  /** By server and tool. */
+  /** By phase, server and tool. */
   readonly groups = new Map<string, Trial[]>();
   private readonly freshVersions = new Map<Share, number | undefined>();
 
@@ -78,7 +78,11 @@ export class Trials {
     const first = record.calls.findLastIndex((call) => call.at < askedAt) + 1;
     const arrivals = record.calls.slice(first);
     const callAt = arrivals[0]?.at ?? at;
-    if (view.shares.some(({ log }) => wasDisturbed(log, view, callAt))) return;
+    // No page can make a name callable that no version has.
+    const mayBeServed = view.shares.some(({ log }) =>
+      log.versions.some((version) => version.byIdentity.has(probe.tool)),
+    );
+    if (mayBeServed && view.shares.some(({ log }) => wasDisturbed(log, view, callAt))) return;
 
     const isListed = probe.kind !== 'unlisted';
     const items = isListed ? this.definitionsInPlay(share, probe.tool) : [];
@@ -87,8 +91,10 @@ export class Trials {
     const isOurs = ({ server, name, lacks }: CallEvent): boolean =>
       server === probe.server && name === probe.tool && !lacks;
     const key = `${probe.server} ${probe.tool}`;
-    const group = this.groups.get(key) ?? [];
-    this.groups.set(key, group);
+    // A notification or a single page may cost a tool its validator, so twins count on one side only.
+    const phase = `${share.log.notifications.length} ${share.log.singleFetches} ${key}`;
+    const group = this.groups.get(phase) ?? [];
+    this.groups.set(phase, group);
     group.push({
       probe,
       at,

@@ -8,6 +8,7 @@ export interface View {
   op: Asked['event']['op'];
   list: ListKind;
   askedAt: number;
+  duringWalk: boolean;
   at: number;
   /** It threw, or said that the list is incomplete. */
   refused: boolean;
@@ -31,6 +32,7 @@ export function viewOf(record: CaseRecord, asked: Asked, answer: AnswerEvent, at
     op,
     list,
     askedAt: asked.at,
+    duringWalk: asked.event.duringWalk === true,
     at,
     refused: answer.error !== undefined || answer.incomplete === true,
     error: answer.error,

@@ -13,6 +13,24 @@ export interface CheckPlan extends Omit<Plan, 'baseline'> {
 export type CheckSettings = Settings & Pick<LocalOptions, 'wait'>;
 export type CheckOptions = CheckPlan & CheckSettings;
 
+const OPTIONS: Record<keyof CheckOptions, true> = {
+  seed: true,
+  runs: true,
+  corpus: true,
+  scenarios: true,
+  catalog: true,
+  shard: true,
+  baseline: true,
+  updateBaseline: true,
+  checkStale: true,
+  signal: true,
+  onProgress: true,
+  rules: true,
+  settleMs: true,
+  timeoutMs: true,
+  wait: true,
+};
+
 export interface ClientChecker {
   check(plan?: CheckPlan): Promise<Report>;
   /** Ends what the client keeps between cases, such as a worker. */
@@ -66,6 +84,13 @@ export function createChecker(
  * Findings are in the report; it throws only on wrong usage or a broken adapter.
  */
 export async function check(client: ClientUnderTest, options: CheckOptions = {}): Promise<Report> {
+  // A misspelt option would otherwise give a run that passes without doing what was meant.
+  const unknown = Object.keys(options).find((key) => !Object.hasOwn(OPTIONS, key));
+  if (unknown !== undefined) {
+    throw new UsageError(
+      `there is no option ${unknown}; the options are ${Object.keys(OPTIONS).join(', ')}`,
+    );
+  }
   const checker = createChecker(client, options);
   try {
     return await checker.check(options);

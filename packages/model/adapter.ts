@@ -65,6 +65,10 @@ export interface ClientUnderTest {
   lists?: ListKind[];
   /** For a host or gateway: how many further servers it joins. */
   neighbours?: number;
+  /** It speaks MCP to its own clients, and so has no way to say that one of its servers failed. */
+  gateway?: boolean;
+  /** Awaited before each case, outside the watchdog: starts again what `stop` ended. */
+  prepare?(): Promise<void>;
   connect(server: Endpoint, neighbours: Endpoint[]): Promise<Connection>;
   /**
    * Ends what the adapter keeps between cases, such as a process. It is called after a case that

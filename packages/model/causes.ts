@@ -101,6 +101,14 @@ export const CAUSES = {
     'earlier-page': cause('Each page seems to replace the items before it.', REPLACE),
     'odd-name': cause('An item is lost for its name, or to one with a similar name.', BY_LOOKUP),
     'bad-schema': cause('One bad definition takes sound tools with it.', ISOLATE),
+    'server-left-out': cause(
+      'A failed server is left out without a sound.',
+      'Report the failure; an adapter does so with `{ entries, incomplete: true }`.',
+    ),
+    'upstream-left-out': mild(
+      'A gateway leaves a failed server out, and its clients cannot tell.',
+      'Keep the last good list of that server, or fail the request.',
+    ),
     'same-name': cause("An item is lost to another server's item of the same name.", BY_LOOKUP),
     'broken-neighbour': cause("One failed server takes another's items with it.", PER_SERVER),
     other,
@@ -357,6 +365,14 @@ export const CAUSES = {
       'Call it as a task or refuse it, whatever page it came on.',
       { level: 'must', page: 'basic/utilities/tasks' },
     ),
+    'invalid-header': {
+      ...cause(
+        'A tool with an invalid `x-mcp-header` is listed.',
+        'Over HTTP, leave such a tool out.',
+        { level: 'must', page: 'basic/transports/streamable-http' },
+      ),
+      mild: true,
+    },
     header: cause(
       'An `x-mcp-header` argument is not mirrored in its header.',
       'Keep the header annotations of every page.',

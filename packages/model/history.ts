@@ -93,6 +93,8 @@ export type DriverEvent =
   | { type: 'settled'; list: ListKind }
   /** A schema of this item does not compile, or not in every dialect. */
   | { type: 'uncompilable'; key: string; schema: 'inputSchema' | 'outputSchema' }
+  /** The client is a gateway. */
+  | { type: 'gateway' }
   | { type: 'hung'; ask: number }
   | { type: 'crashed'; cause: 'exit' | 'uncaught-error'; error: string };
 
@@ -104,6 +106,8 @@ export interface AskEvent {
   list: ListKind;
   /** A repeat of `list` while the driver waits for a change to show. */
   poll?: true;
+  /** A `peek` taken as a list request arrived. */
+  duringWalk?: true;
   probe?: Probe;
 }
 

@@ -28,6 +28,8 @@ export function jsonCopy(value: unknown, depth = 0): Json | undefined {
   }
   const source = value as Record<string, unknown>;
   if (typeof source.toJSON === 'function') return jsonCopy(source.toJSON(), depth + 1);
+  const isBoxed = source instanceof String || source instanceof Number || source instanceof Boolean;
+  if (isBoxed) return jsonCopy(source.valueOf());
   const copy: JsonObject = {};
   for (const key of Object.keys(source)) {
     const field = jsonCopy(source[key], depth + 1);

@@ -85,15 +85,23 @@ export function listingsOf(script: Scenario): PlacedListing[] {
 /** The first part of a script that could never play, which would otherwise pass without a sound. */
 function unplayablePart(script: ServerScript & Pick<Scenario, 'steps'>): string | undefined {
   const lacks = (list: ListKind): string => `the scenario has no ${list} list`;
-  for (const { list, listing, place } of listingsOf(script)) {
+  const listings = listingsOf(script);
+  for (const { list, listing, place } of listings) {
     if (!script[list]) return `${place}: ${lacks(list)}`;
     const early = listing.pages.findIndex((page) => page.next === null);
     if (early >= 0 && (listing.endless || early < listing.pages.length - 1)) {
       return `${place}.pages[${early}].next: null ends the list, so the pages after it are out of reach`;
     }
   }
-  for (const [index, { list = 'tools' }] of (script.faults ?? []).entries()) {
-    if (!script[list]) return `faults[${index}]: ${lacks(list)}`;
+  for (const key of ['faults', 'changes'] as const) {
+    for (const [index, { list = 'tools', at }] of (script[key] ?? []).entries()) {
+      if (!script[list]) return `${key}[${index}]: ${lacks(list)}`;
+      const reaches = ({ list: other, listing }: PlacedListing): boolean =>
+        other === list &&
+        (listing.endless === true || at.page <= Math.max(1, listing.pages.length));
+      if (!listings.some(reaches))
+        return `${key}[${index}].at.page: no version of the list has a page ${at.page}`;
+    }
   }
   for (const [index, step] of (script.steps ?? []).entries()) {
     if (step.do === 'wait' || step.do === 'release') continue;

@@ -16,7 +16,10 @@ const supported = ({ script }: ServerState): Revision[] =>
   script.revision ? [script.revision] : REVISIONS.toReversed();
 
 function refuseRevision(state: ServerState, request: Request, requested: unknown): void {
-  const data = { supported: supported(state), requested: String(requested) };
+  const data = {
+    supported: supported(state),
+    requested: typeof requested === 'string' ? requested : '',
+  };
   const message = `Unsupported protocol version; this server speaks ${data.supported.join(', ')}`;
   request.fail(ERROR_CODES.unsupportedVersion, message, data);
 }

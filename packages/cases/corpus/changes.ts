@@ -70,6 +70,11 @@ export const CHANGES: Story[] = [
     between(pages('a'), pages('ab')),
   ),
   story(
+    'page-added',
+    'A second page is added between walks, and announced.',
+    between(pages('a'), pages('b', 'c')),
+  ),
+  story(
     'item-removed',
     'An item is removed between walks, and announced.',
     between(pages('ab'), pages('a')),
@@ -170,6 +175,11 @@ export const CHANGES: Story[] = [
     },
     toolsOnly,
   ),
+  story('session-ends-between-walks', 'The session has ended when a reload begins.', {
+    ...pages('a'),
+    faults: [{ type: 'expire-session', at: { page: 1, step: 2 } }],
+    steps: [LIST, change(pages('b')), LIST],
+  }),
   story('change-after-failure', 'A reload fails once; a later change must still get through.', {
     ...pages('a'),
     faults: [{ type: 'error', at: { page: 1, step: 2 } }],

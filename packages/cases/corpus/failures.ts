@@ -1,14 +1,12 @@
 import { LAST_LEGACY, type Fault } from '#model';
-import { described } from './layouts.js';
-import { pages, story, type Needs, type Script, type Story } from './story.js';
+import { page, pages, story, type Needs, type Script, type Story } from './story.js';
 
-const failing = (fault: Omit<Fault, 'at'>, page = 2): Script => ({
+const failing = (fault: Omit<Fault, 'at'>, number = 2): Script => ({
   ...pages('a', 'b', 'c'),
-  faults: [{ ...fault, at: { page } }],
+  faults: [{ ...fault, at: { page: number } }],
 });
 
 const http: Needs = { wires: ['http'] };
-const wide = pages([described('item_1', 'Größe 页面 🙂')], [described('item_2', '🙂')]);
 
 export const FAILURES: Story[] = [
   story('page-fails-once', 'Page two gets -32603 once.', failing({ type: 'error' })),
@@ -96,7 +94,7 @@ export const FAILURES: Story[] = [
     'split-frames',
     'Each frame is written in two parts, cut inside a character.',
     {
-      pages: wide.pages.map((one, index) => (index === 0 ? { ...one, next: '页面二' } : one)),
+      ...pages(page('a', '页面二🙂'), 'b'),
       server: { splitFrames: true, replies: 'sse' },
     },
     { needs: { wires: ['http', 'stdio'] } },

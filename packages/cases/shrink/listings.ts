@@ -1,4 +1,5 @@
 import {
+  jsonCopy,
   listingsOf,
   type ItemScript,
   type ListKind,
@@ -128,4 +129,19 @@ export function* withPlainerPages(scenario: Scenario): Generator<Edit<Scenario>>
     }
   }
   if (pages.reduce((sum, page) => sum + page.items.length, 0) <= 20) yield rename;
+}
+
+/**
+ * The scenario with an item on each empty page, if it is small enough for that to help. An empty
+ * page that a fault does not need would pass for its cause.
+ */
+export function withoutEmptyPages(scenario: Scenario): Scenario | undefined {
+  const draft = jsonCopy(scenario) as Scenario;
+  const pages = pagesIn(draft);
+  const empty = pages.filter((page) => page.items.length === 0);
+  const total = pages.reduce((sum, page) => sum + Math.max(1, page.items.length), 0);
+  if (empty.length === 0 || pages.length === 1 || total > 3) return undefined;
+  empty.forEach((page, index) => page.items.push(`filler_${index}`));
+  rename(draft);
+  return draft;
 }

@@ -56,47 +56,53 @@ function reportPartial(share: Share, view: View, context: Context): void {
 }
 
 /** A cached wrong answer is one fault, whatever happens on the wire after it. */
-function wasSeenBefore({ log, listed }: Share, { earlier }: Context): boolean {
+function wasSeenBefore(share: Share, { earlier }: Context): boolean {
+  const { log } = share;
   const before = earlier.findLast(
     (view) => view.op === 'list' && view.list === log.list && !view.refused,
   );
-  const share = before?.shares.find((candidate) => candidate.log === log);
-  if (share?.standing.is !== 'partial' || share.listed.size !== listed.size) return false;
-  return [...listed.keys()].every((identity) => share.listed.has(identity));
+  const old = before?.shares.find((candidate) => candidate.log === log);
+  return old?.standing.is === 'partial' && old.listsSameAs(share);
+}
+
+/** Judges one server's part of a host's answer, where that part is not a whole list. */
+function judgeInHost(share: Share, view: View, context: Context): void {
+  const { record, notes } = context;
+  const { log } = share;
+  const mayRefuse = isBroken(record, log) || mildCause(record, log, log.lastWalk) !== undefined;
+  if (view.refused) {
+    // The refusal is judged by its own rule. Here a sound server must outlive a broken one.
+    const isSound = !mayRefuse && log.notifications.length === 0;
+    if (isSound && record.logs.some((other) => isBroken(record, other)))
+      reportPartial(share, view, context);
+  } else if (mayRefuse && share.listed.size === 0) {
+    const message = `The list of ${log.list} has nothing of server ${log.server + 1}, and the client reported no error.`;
+    const cause = record.isGateway ? 'upstream-left-out' : 'server-left-out';
+    notes.see('catalog-incomplete', [cause], { message, at: view.at, subject: { list: log.list } });
+  } else {
+    reportPartial(share, view, context);
+  }
 }
 
 export const catalogIncomplete: Rule = {
   answer(view, context) {
     const isHost = view.shares.length > 1;
     if (view.op !== 'list' || (view.refused && !isHost)) return;
-    const { record, notes } = context;
     for (const share of view.shares) {
       const { log, standing } = share;
-      notes.exercised.add('catalog-incomplete');
-      if (standing.is === 'partial') {
-        // Leaving a failed server out whole is the only way that a gateway has to refuse it.
-        const isLeftOut = isHost && (view.refused || share.listed.size === 0);
-        const mayBeLeftOut = (): boolean =>
-          isBroken(record, log) ||
-          (view.refused &&
-            (log.notifications.length > 0 ||
-              !record.logs.some((other) => isBroken(record, other)))) ||
-          mildCause(record, log, log.lastWalk) !== undefined;
-        if (isLeftOut && mayBeLeftOut()) continue;
-        if (!wasSeenBefore(share, context)) reportPartial(share, view, context);
-      } else if (
-        standing.is === 'whole' &&
-        !view.refused &&
-        standing.versions.every((version) => version.cycles)
-      ) {
-        if (share.repeated.length > 0 || (isHost && share.listed.size === 0)) continue;
-        const message = `The pages of ${log.list} never end, and the client reported no error.`;
-        notes.see('catalog-incomplete', ['cycle-unreported'], {
-          message,
-          at: view.at,
-          subject: { list: log.list },
-        });
+      context.notes.exercised.add('catalog-incomplete');
+      if (standing.is === 'partial' && !wasSeenBefore(share, context)) {
+        (isHost ? judgeInHost : reportPartial)(share, view, context);
       }
+      const cycles =
+        standing.is === 'whole' && standing.versions.every((version) => version.cycles);
+      if (!cycles || view.refused || share.repeated.length > 0) continue;
+      const message = `The pages of ${log.list} never end, and the client reported no error.`;
+      context.notes.see('catalog-incomplete', ['cycle-unreported'], {
+        message,
+        at: view.at,
+        subject: { list: log.list },
+      });
     }
   },
 };

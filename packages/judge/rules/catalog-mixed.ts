@@ -36,7 +36,11 @@ export const catalogMixed: Rule = {
         ? 'unordered-notification'
         : faults[0];
       const message = `The list of ${list} joins pages from before and after a change, and is no version that the server ever had.`;
-      notes.see('catalog-mixed', [cause], { message, at, subject: { list } });
+      notes.see('catalog-mixed', [cause !== 'leftover' && 'leftover', cause], {
+        message,
+        at,
+        subject: { list },
+      });
     }
   },
 };

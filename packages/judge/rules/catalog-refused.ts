@@ -1,3 +1,4 @@
+import { LISTS } from '#model';
 import { mildCause, spoiled } from '../excuses.js';
 import { isFinished, type ListLog } from '../list-log.js';
 import type { CaseRecord } from '../record.js';
@@ -7,9 +8,17 @@ import type { Causes } from '../verdict.js';
 import type { View } from '../view.js';
 
 /** A change that was announced during a walk lets the client throw; it must converge later. */
-export function wasToldMeanwhile(log: ListLog, view: View): boolean {
+export function wasToldMeanwhile(record: CaseRecord, log: ListLog, view: View): boolean {
   const from = log.since(view.askedAt)[0]?.at ?? -1;
-  return log.notifications.some(({ at }) => at > from);
+  const mayHaveArrived = ({ at, ordered }: ListLog['notifications'][number]): boolean => {
+    if (at > from) return true;
+    if (record.handshake?.wire === 'memory') return false;
+    // On a real wire it may cross the next walk's first request, and on its own stream a whole walk.
+    return log.walksAfter(at).filter((walk) => walk.at < from).length <= (ordered ? 0 : 1);
+  };
+  const isSibling = (other: ListLog): boolean =>
+    other.server === log.server && LISTS[other.list].capability === LISTS[log.list].capability;
+  return record.logs.some((other) => isSibling(other) && other.notifications.some(mayHaveArrived));
 }
 
 /** `undefined` if the refusal is excused. Any list counts: a client may load them all at once. */
@@ -17,10 +26,13 @@ function causesOf(record: CaseRecord, view: View): Causes<'catalog-refused'> | u
   const { logs, unserved } = record;
   const requests = (log: ListLog): ReturnType<ListLog['since']> => log.since(view.askedAt);
   const broken = logs.filter((log) => spoiled(record, log, requests(log)));
-  if (logs.some((log) => wasToldMeanwhile(log, view))) return undefined;
+  if (logs.some((log) => wasToldMeanwhile(record, log, view))) return undefined;
   if (broken.length > 0) {
     const losesSoundServer =
-      view.op !== 'refresh' && view.error !== undefined && broken.every((log) => log.server > 0);
+      !record.isGateway &&
+      view.op !== 'refresh' &&
+      view.error !== undefined &&
+      broken.every((log) => log.server > 0);
     return losesSoundServer ? ['broken-neighbour'] : undefined;
   }
   const mild = logs.map((log) => mildCause(record, log, requests(log))).find(Boolean);

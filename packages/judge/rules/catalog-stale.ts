@@ -1,5 +1,5 @@
 import { failedByServer, isBroken, mildCause } from '../excuses.js';
-import { dueFrom, lagOf, refreshWasSpoiled, type Due } from '../freshness.js';
+import { duesFrom, lagOf, refreshWasSpoiled, type Due } from '../freshness.js';
 import { isFinished, isLast, pagesOf, type ListLog } from '../list-log.js';
 import type { CaseRecord } from '../record.js';
 import type { Context, Rule } from '../rule.js';
@@ -21,7 +21,7 @@ export function lagsOf(record: CaseRecord, view: View): Lag[] {
   if (view.refused) {
     return record.logsOf(view.list).flatMap((log) => {
       const told = log.tellings.at(-1);
-      if (!told || !wasToldMeanwhile(log, view)) return [];
+      if (!told || !wasToldMeanwhile(record, log, view)) return [];
       const due: Due = { version: told.version, at: told.at, why: 'notification' };
       const stillBroken = isBroken(record, log) || refreshWasSpoiled(record, log, due);
       return stillBroken ? [] : { log, due };
@@ -97,7 +97,7 @@ export const catalogStale: Rule = {
   answer(view, { notes }) {
     if (view.op !== 'list') return;
     const caughtUp = ({ log, version }: Share): boolean =>
-      version !== undefined && version > 0 && !!dueFrom(log, 0);
+      version !== undefined && version > 0 && duesFrom(log, 0).length > 0;
     if (view.shares.some(caughtUp)) notes.exercised.add('catalog-stale');
   },
   settled(view, context) {

@@ -21,8 +21,11 @@ export const definitionAltered: Rule = {
         )
           continue;
         const served = [...log.servedByIdentity.values()].flat();
-        const isAnothers = served.some(({ definition }) =>
-          jsonEqual(definition[field], entry[field]),
+        // Many tools have the same plain `inputSchema`, so an equal one proves nothing.
+        const isAnothers = served.some(
+          (other) =>
+            (field === 'outputSchema' || other.identity === identity) &&
+            jsonEqual(other.definition[field], entry[field]),
         );
         const cause = isAnothers
           ? 'other-definition'

@@ -23,6 +23,10 @@ const BY_PROBE: Partial<Record<ProbeKind, Cause>> = {
   'no-structured-content': 'no-structured-content',
 };
 
+/** Results that are meant for other faults, but that a lax validator takes as well. */
+const BEYOND_LAX: ProbeKind[] = ['other-schema', 'dialect', 'nested'];
+const LAXNESS: Cause[] = ['coerced', 'missing-field', 'constraint', 'nested'];
+
 function whyThereIsNoValidator(setting: Setting): Causes<'invalid-output-accepted'> {
   return [
     'never-validated',
@@ -48,8 +52,9 @@ function causesOf(
   return [
     ...(hasValidator ? [] : whyThereIsNoValidator(setting)),
     setting.hasOptionalDialect && 'optional-dialect',
-    // A lax validator takes another tool's result too, so laxness is looked for first.
-    lax ?? (probe.kind === 'other-schema' && 'constraint'),
+
+    ...(BEYOND_LAX.includes(probe.kind) ? LAXNESS.filter((cause) => cause !== lax) : []),
+    lax,
     probe.kind === 'other-schema' && 'wrong-validator',
     setting.wasEdited && 'stale-validator',
     setting.sharesSchemaId && 'shared-id',

@@ -1,47 +1,57 @@
-import { failedByServer } from '../excuses.js';
-import type { Rule } from '../rule.js';
+import { lastWalkFailed, servedBadly } from '../excuses.js';
+import type { Context, Rule } from '../rule.js';
 import type { Share } from '../standing.js';
 import { some } from '../verdict.js';
 import type { View } from '../view.js';
 
-const shareIn = (view: View, { log }: Share): Share | undefined =>
-  view.shares.find((share) => share.log === log);
+function causeOf(
+  share: Share,
+  view: View,
+  { record, earlier }: Context,
+): 'cleared' | 'mid-walk' | 'failed-refresh' | undefined {
+  const { log, listed } = share;
+  const before = earlier.flatMap(({ op, refused, shares }) =>
+    refused ? [] : shares.filter((other) => other.log === log).map((other) => ({ op, other })),
+  );
+  // What stood already is one fault, and a list that is wrong in itself is another rule's.
+  const isOldNews = before.some(
+    ({ op, other }) =>
+      other.standing.is === 'partial' &&
+      (op === 'list' || (listed.size > 0 && other.listsSameAs(share))),
+  );
+  const previous = before.at(-1)?.other;
+  if (isOldNews || previous?.listsSameAs(share)) return undefined;
+
+  const hadList = before.some(
+    ({ other }) => other.standing.is !== 'partial' && other.listed.size > 0,
+  );
+  const isWalking = view.duringWalk || log.pending.size > 0;
+  const failed = !isWalking && (lastWalkFailed(log) || servedBadly(record, log, log.lastWalk));
+  if (listed.size === 0) {
+    // Nothing is a fair thing to show before the first walk, and for a server that has hung up.
+    if (!hadList || record.isDisconnected(log.server)) return undefined;
+    return failed ? 'failed-refresh' : 'cleared';
+  }
+  if (isWalking) return log.fetches.at(-1)?.cursor === undefined ? undefined : 'mid-walk';
+  return failed && hadList ? 'failed-refresh' : undefined;
+}
 
 export const partialExposed: Rule = {
-  answer(view, { record, notes, earlier }) {
+  answer(view, context) {
     if (view.op !== 'peek' || view.refused) return;
-    notes.exercised.add('partial-exposed');
+    context.notes.exercised.add('partial-exposed');
     for (const share of view.shares) {
+      const cause = share.standing.is === 'partial' && causeOf(share, view, context);
+      if (!cause) continue;
       const { log, listed } = share;
-      if (share.standing.is !== 'partial') continue;
-      const before = earlier.flatMap((other) =>
-        other.refused ? [] : (shareIn(other, share) ?? []),
-      );
-      // Nothing is a fair thing to show before the first walk, and for a server that has hung up.
-      const hadList = before.some(
-        (other) => other.standing.is !== 'partial' && other.listed.size > 0,
-      );
-      if (listed.size === 0 && (!hadList || record.isDisconnected(log.server))) continue;
-      // A list that is wrong in itself is another rule's finding.
-      const listedWrongly = earlier.some(
-        (other) =>
-          other.op === 'list' && !other.refused && shareIn(other, share)?.standing.is === 'partial',
-      );
-      if (listedWrongly) continue;
-
-      const last = log.fetches.findLast((fetch) => fetch.endedAt !== undefined);
-      const failed = last !== undefined && failedByServer(last) && log.pending.size === 0;
       const shown =
         listed.size === 0 ? 'nothing, after a complete list' : `only ${some([...listed.keys()])}`;
-      notes.see(
-        'partial-exposed',
-        [listed.size === 0 ? 'cleared' : 'mid-walk', failed && 'failed-refresh'],
-        {
-          message: `The visible list of ${log.list} holds ${shown}.`,
-          at: view.at,
-          subject: { list: log.list },
-        },
-      );
+      const message = `The visible list of ${log.list} holds ${shown}.`;
+      context.notes.see('partial-exposed', [cause], {
+        message,
+        at: view.at,
+        subject: { list: log.list },
+      });
     }
   },
 };

@@ -14,10 +14,11 @@ function causesOf(
     setting.hasCompany && setting.hasSchema && 'wrong-validator',
     !setting.hasSchema && 'no-schema',
     setting.wasEdited && 'stale-validator',
-    setting.afterFailedRefresh && 'after-failed-refresh',
+
     setting.sharesSchemaId && 'shared-id',
     setting.hasNamesake && 'duplicate-name',
     setting.declaresDialect && 'dialect',
+    setting.afterFailedRefresh && setting.wasEdited && 'after-failed-refresh',
     (probe.kind === 'odd-valid' || setting.hasNonObjectSchema) && 'odd-value',
     setting.amongOddNames && 'odd-name',
     'other',
