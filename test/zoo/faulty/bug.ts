@@ -7,6 +7,8 @@ export type FindingId = { [Rule in RuleId]: `${Rule}/${CauseOf<Rule>}` }[RuleId]
 interface Facts {
   /** The finding that names this bug. */
   id: FindingId;
+  /** A case of the corpus that is enough to show it. */
+  shownBy: string;
   /** The kind of fault, out of public bug reports, that it stands for. */
   field?: FieldKind;
   /** The wire or era that the bug needs. */

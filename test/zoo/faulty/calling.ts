@@ -29,17 +29,21 @@ const refusesDialect = (dialect: string) =>
 export const calling = [
   bug(
     'calls tools of the last page only',
-    { id: 'tool-uncallable/earlier-page', field: 'metadata eviction' },
+    { id: 'tool-uncallable/earlier-page', shownBy: 'two-pages', field: 'metadata eviction' },
     findsOnly((tool, catalog) => isOnPage(catalog, -1, tool)),
   ),
   bug(
     'calls tools of the first page only',
-    { id: 'tool-uncallable/later-page', field: 'first page only' },
+    { id: 'tool-uncallable/later-page', shownBy: 'two-pages', field: 'first page only' },
     findsOnly((tool, catalog) => isOnPage(catalog, 0, tool)),
   ),
   bug(
     'dispatches from its first list',
-    { id: 'tool-uncallable/after-refresh', field: 'list_changed ignored' },
+    {
+      id: 'tool-uncallable/after-refresh',
+      shownBy: 'one-item.refresh',
+      field: 'list_changed ignored',
+    },
     class extends Client {
       private first: Catalog | undefined;
       protected override publish(catalog: Catalog) {
@@ -53,12 +57,12 @@ export const calling = [
   ),
   bug(
     'cannot find a name with a hyphen',
-    { id: 'tool-uncallable/odd-name', field: 'tool name' },
+    { id: 'tool-uncallable/odd-name', shownBy: 'prefixed-names', field: 'tool name' },
     findsOnly(({ name }) => !name.includes('-')),
   ),
   bug(
     'compiles on demand in one instance',
-    { id: 'tool-uncallable/shared-id', field: '$id collision' },
+    { id: 'tool-uncallable/shared-id', shownBy: 'shared-id', field: '$id collision' },
     class extends Client {
       private ajv: Ajv2020 | undefined;
       protected override outputValidator(tool: Message) {
@@ -70,17 +74,17 @@ export const calling = [
   ),
   bug(
     'cannot compile declared 2020-12',
-    { id: 'tool-uncallable/dialect', field: 'dialect' },
+    { id: 'tool-uncallable/dialect', shownBy: 'dialect-2020-12', field: 'dialect' },
     refusesDialect('2020-12'),
   ),
   bug(
     'cannot compile draft-07',
-    { id: 'tool-uncallable/optional-dialect', field: 'dialect' },
+    { id: 'tool-uncallable/optional-dialect', shownBy: 'dialect-draft-07', field: 'dialect' },
     refusesDialect('draft-07'),
   ),
   bug(
     'remembers the result of a call',
-    { id: 'tool-uncallable/not-sent' },
+    { id: 'tool-uncallable/not-sent', shownBy: 'item-added' },
     class extends Client {
       private readonly results = new Map<string, Message>();
       protected override async sendCall(session: Session, tool: Message, args: Message) {
@@ -93,7 +97,7 @@ export const calling = [
   ),
   bug(
     'sends a sanitised name',
-    { id: 'call-misrouted/wrong-tool', field: 'tool name' },
+    { id: 'call-misrouted/wrong-tool', shownBy: 'separators-names', field: 'tool name' },
     class extends Client {
       protected override sendCall(session: Session, tool: Message, args: Message) {
         return super.sendCall(session, { ...tool, name: tool.name.replaceAll(/\W/g, '_') }, args);
@@ -102,14 +106,14 @@ export const calling = [
   ),
   bug(
     'calls task-only tools plainly',
-    { id: 'tool-metadata-lost/task', field: 'metadata ignored' },
+    { id: 'tool-metadata-lost/task', shownBy: 'task-only-tool', field: 'metadata ignored' },
     class extends Client {
       protected override checkCallable() {}
     },
   ),
   bug(
     'keeps the task flags of the last page',
-    { id: 'tool-metadata-lost/task', field: 'metadata eviction' },
+    { id: 'tool-metadata-lost/task', shownBy: 'task-only-tool', field: 'metadata eviction' },
     class extends Client {
       protected override checkCallable(tool: Message) {
         if (isOnPage(this.catalogs.get('tools'), -1, tool)) super.checkCallable(tool);
@@ -118,7 +122,12 @@ export const calling = [
   ),
   bug(
     'keeps the header annotations of the last page',
-    { id: 'tool-metadata-lost/header', field: 'metadata eviction', route: MODERN_HTTP },
+    {
+      id: 'tool-metadata-lost/header',
+      shownBy: 'header-parameter',
+      field: 'metadata eviction',
+      route: MODERN_HTTP,
+    },
     class extends Client {
       protected override paramHeaders(tool: Message, args: Message) {
         return isOnPage(this.catalogs.get('tools'), -1, tool) ? super.paramHeaders(tool, args) : {};
@@ -127,14 +136,14 @@ export const calling = [
   ),
   bug(
     'sends any arguments',
-    { id: 'invalid-input-sent/unchecked' },
+    { id: 'invalid-input-sent/unchecked', shownBy: 'invalid-arguments' },
     class extends Client {
       protected override checkArguments() {}
     },
   ),
   bug(
     'sends any name',
-    { id: 'unlisted-tool-callable/never-listed' },
+    { id: 'unlisted-tool-callable/never-listed', shownBy: 'unlisted-name' },
     class extends Client {
       protected override findTool(name: string) {
         return super.findTool(name) ?? { name };
@@ -142,8 +151,21 @@ export const calling = [
     },
   ),
   bug(
+    'looks for an unknown name on page one, and sends it anyway',
+    { id: 'unlisted-tool-callable/never-listed', shownBy: 'unlisted-name' },
+    class extends Client {
+      override async call(name: string, args: Message) {
+        if (!super.findTool(name)) await this.page('tools');
+        return super.call(name, args);
+      }
+      protected override findTool(name: string) {
+        return super.findTool(name) ?? { name };
+      }
+    },
+  ),
+  bug(
     'still calls a removed tool',
-    { id: 'unlisted-tool-callable/removed' },
+    { id: 'unlisted-tool-callable/removed', shownBy: 'item-removed' },
     class extends Client {
       private readonly everSeen = new Map<string, Message>();
       protected override publish(catalog: Catalog) {

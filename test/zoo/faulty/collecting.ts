@@ -15,7 +15,7 @@ function without(keyword: string, schema: unknown): unknown {
 export const collecting = [
   bug(
     'lists templates only beside tools',
-    { id: 'catalog-incomplete/never-asked' },
+    { id: 'catalog-incomplete/never-asked', shownBy: 'one-item.other-lists' },
     class extends Client {
       protected override isDeclared(walk: Walk) {
         const hasTools = walk.session.capabilities.tools !== undefined;
@@ -25,7 +25,7 @@ export const collecting = [
   ),
   bug(
     'keeps only the last page',
-    { id: 'catalog-incomplete/earlier-page' },
+    { id: 'catalog-incomplete/earlier-page', shownBy: 'two-pages' },
     class extends Client {
       protected override addPage(walk: Walk, page: Page) {
         walk.pages = [page];
@@ -34,7 +34,7 @@ export const collecting = [
   ),
   bug(
     'keeps names in a plain object',
-    { id: 'catalog-incomplete/odd-name', field: 'tool name' },
+    { id: 'catalog-incomplete/odd-name', shownBy: 'prototype-names', field: 'tool name' },
     class extends Client {
       override peek(kind: ListKind) {
         const byName = {};
@@ -45,7 +45,7 @@ export const collecting = [
   ),
   bug(
     'ignores the case of names',
-    { id: 'catalog-incomplete/odd-name', field: 'tool name' },
+    { id: 'catalog-incomplete/odd-name', shownBy: 'cased-names', field: 'tool name' },
     class extends Client {
       protected override addItem({ items, walk }: Catalog, item: Message) {
         items.set(identityOf(walk.kind, item).toLowerCase(), item);
@@ -57,7 +57,11 @@ export const collecting = [
   ),
   bug(
     'drops the page of a schema that does not compile',
-    { id: 'catalog-incomplete/bad-schema', field: 'one bad schema' },
+    {
+      id: 'catalog-incomplete/bad-schema',
+      shownBy: 'uncompilable-schema',
+      field: 'one bad schema',
+    },
     class extends Client {
       protected override addPage(walk: Walk, page: Page) {
         if (page.items.every((item) => this.compiles(item))) super.addPage(walk, page);
@@ -66,7 +70,11 @@ export const collecting = [
   ),
   bug(
     'lists one name twice',
-    { id: 'catalog-duplicated/served-twice', field: 'duplicates' },
+    {
+      id: 'catalog-duplicated/served-twice',
+      shownBy: 'duplicate-on-one-page',
+      field: 'duplicates',
+    },
     class extends Client {
       protected override addItem({ items, walk }: Catalog, item: Message) {
         const identity = identityOf(walk.kind, item);
@@ -76,7 +84,12 @@ export const collecting = [
   ),
   bug(
     'adds a repeated page before its guard fires',
-    { id: 'catalog-duplicated/cycle', field: 'repeated cursor', corpusOnly: true },
+    {
+      id: 'catalog-duplicated/cycle',
+      shownBy: 'self-pointing-cursor',
+      field: 'repeated cursor',
+      corpusOnly: true,
+    },
     class extends Client {
       private readonly repeats = new WeakMap<Walk, Message[]>();
       protected override async readPages(walk: Walk) {
@@ -98,7 +111,7 @@ export const collecting = [
   ),
   bug(
     'appends each reload',
-    { id: 'catalog-duplicated/repeated-walk', field: 'duplicates' },
+    { id: 'catalog-duplicated/repeated-walk', shownBy: 'item-added', field: 'duplicates' },
     class extends Client {
       protected override publish(catalog: Catalog) {
         const old = this.catalogs.get(catalog.walk.kind)?.items.values() ?? [];
@@ -109,7 +122,7 @@ export const collecting = [
   ),
   bug(
     'shows a placeholder for an empty list',
-    { id: 'catalog-phantom/never-served' },
+    { id: 'catalog-phantom/never-served', shownBy: 'empty-catalog' },
     class extends Client {
       override async list(kind: ListKind) {
         const entries = await super.list(kind);
@@ -119,7 +132,7 @@ export const collecting = [
   ),
   bug(
     'merges each reload into the old list',
-    { id: 'catalog-mixed/leftover' },
+    { id: 'catalog-mixed/leftover', shownBy: 'one-item.refresh' },
     class extends Client {
       protected override publish(catalog: Catalog) {
         const old = this.catalogs.get(catalog.walk.kind)?.items ?? [];
@@ -129,7 +142,7 @@ export const collecting = [
   ),
   bug(
     'keeps its pages when it restarts',
-    { id: 'catalog-mixed/joined-walks' },
+    { id: 'catalog-mixed/joined-walks', shownBy: 'mid-walk-replacement-expire-silent' },
     class extends Client {
       private readonly kept = new WeakMap<Walk['spent'], Page[]>();
       protected override shouldRestart(error: unknown, walk: Walk) {
@@ -144,7 +157,7 @@ export const collecting = [
   ),
   bug(
     'shows pages as they come',
-    { id: 'partial-exposed/mid-walk' },
+    { id: 'partial-exposed/mid-walk', shownBy: 'two-pages' },
     class extends Client {
       private readonly walking = new Map<ListKind, Walk>();
       protected override async readPages(walk: Walk) {
@@ -160,7 +173,7 @@ export const collecting = [
   ),
   bug(
     'shows nothing while it reloads',
-    { id: 'partial-exposed/cleared' },
+    { id: 'partial-exposed/cleared', shownBy: 'one-item.refresh' },
     class extends Client {
       override peek(kind: ListKind) {
         return this.loading.has(kind) ? [] : super.peek(kind);
@@ -169,7 +182,11 @@ export const collecting = [
   ),
   bug(
     'wipes the list when a reload fails',
-    { id: 'partial-exposed/failed-refresh', field: 'failed refresh wipes list' },
+    {
+      id: 'partial-exposed/failed-refresh',
+      shownBy: 'failed-refresh',
+      field: 'failed refresh wipes list',
+    },
     class extends Client {
       protected override async load(kind: ListKind) {
         await super.load(kind).catch((error) => {
@@ -181,7 +198,11 @@ export const collecting = [
   ),
   bug(
     'strips $schema from input schemas',
-    { id: 'definition-altered/input-schema', field: 'metadata dropped' },
+    {
+      id: 'definition-altered/input-schema',
+      shownBy: 'dialect-2020-12',
+      field: 'metadata dropped',
+    },
     class extends Client {
       protected override entryOf(item: Message) {
         return { ...super.entryOf(item), inputSchema: without('$schema', item.inputSchema) };
@@ -190,7 +211,11 @@ export const collecting = [
   ),
   bug(
     'strips $defs from output schemas',
-    { id: 'definition-altered/output-schema', field: 'metadata dropped' },
+    {
+      id: 'definition-altered/output-schema',
+      shownBy: 'local-references',
+      field: 'metadata dropped',
+    },
     class extends Client {
       protected override entryOf(item: Message) {
         return { ...super.entryOf(item), outputSchema: without('$defs', item.outputSchema) };
@@ -199,7 +224,7 @@ export const collecting = [
   ),
   bug(
     'shows the first schema that a name ever had',
-    { id: 'definition-altered/other-definition' },
+    { id: 'definition-altered/other-definition', shownBy: 'schema-retyped' },
     class extends Client {
       private readonly schemas = new Map<string, unknown>();
       protected override entryOf(item: Message) {

@@ -18,7 +18,7 @@ function parsedIfNumeric(cursor: string) {
 export const cursors = [
   bug(
     'sends null back',
-    { id: 'cursor-altered/null-cursor', field: 'null cursor' },
+    { id: 'cursor-altered/null-cursor', shownBy: 'null-cursor', field: 'null cursor' },
     class extends Client {
       protected override nextCursor(page: Page, walk: Walk) {
         return page.next === null ? null : super.nextCursor(page, walk);
@@ -27,43 +27,47 @@ export const cursors = [
   ),
   bug(
     'trims the cursor',
-    { id: 'cursor-altered/trimmed' },
+    { id: 'cursor-altered/trimmed', shownBy: 'blank-cursors' },
     sends((cursor) => cursor.trim()),
   ),
   bug(
     'URL-encodes the cursor',
-    { id: 'cursor-altered/recoded' },
+    { id: 'cursor-altered/recoded', shownBy: 'empty-then-opaque-cursor' },
     sends((cursor) => encodeURIComponent(Buffer.from(cursor).toString())),
   ),
   bug(
     'reads the cursor as a query string',
-    { id: 'cursor-altered/recoded' },
+    { id: 'cursor-altered/recoded', shownBy: 'empty-then-opaque-cursor' },
     sends((cursor) => new URLSearchParams(`cursor=${cursor.replaceAll('&', '%26')}`).get('cursor')),
   ),
-  bug('reads the cursor as a number', { id: 'cursor-altered/parsed' }, sends(parsedIfNumeric)),
+  bug(
+    'reads the cursor as a number',
+    { id: 'cursor-altered/parsed', shownBy: 'numeric-cursors' },
+    sends(parsedIfNumeric),
+  ),
   bug(
     'lowers the case of the cursor',
-    { id: 'cursor-altered/normalised' },
+    { id: 'cursor-altered/normalised', shownBy: 'cased-cursors' },
     sends((cursor) => cursor.toLowerCase()),
   ),
   bug(
     'composes the Unicode of the cursor',
-    { id: 'cursor-altered/normalised' },
+    { id: 'cursor-altered/normalised', shownBy: 'non-ascii-cursors' },
     sends((cursor) => cursor.normalize('NFC')),
   ),
   bug(
     'keeps 255 characters of the cursor',
-    { id: 'cursor-altered/truncated' },
+    { id: 'cursor-altered/truncated', shownBy: 'long-cursors' },
     sends((cursor) => cursor.slice(0, 255)),
   ),
   bug(
     'escapes slashes in the cursor',
-    { id: 'cursor-altered/other' },
+    { id: 'cursor-altered/other', shownBy: 'empty-then-opaque-cursor' },
     sends((cursor) => cursor.replaceAll('/', '\\/')),
   ),
   bug(
     'starts a list with the last cursor of another',
-    { id: 'cursor-altered/foreign' },
+    { id: 'cursor-altered/foreign', shownBy: 'two-pages.other-lists' },
     class extends Client {
       private last: { kind: ListKind; cursor: unknown } | undefined;
       protected override requestPage(walk: Walk, given: unknown) {
@@ -75,14 +79,24 @@ export const cursors = [
   ),
   bug(
     'has no bound',
-    { id: 'walk-unbounded/endless', field: 'unbounded walk', corpusOnly: true },
+    {
+      id: 'walk-unbounded/endless',
+      shownBy: 'endless-pages',
+      field: 'unbounded walk',
+      corpusOnly: true,
+    },
     class extends Client {
       protected override maxRequests = Infinity;
     },
   ),
   bug(
     'bounds only new cursors',
-    { id: 'walk-unbounded/cycle', field: 'loops on empty cursor', corpusOnly: true },
+    {
+      id: 'walk-unbounded/cycle',
+      shownBy: 'cyclic-cursors',
+      field: 'loops on empty cursor',
+      corpusOnly: true,
+    },
     class extends Client {
       protected override fetchPage(walk: Walk, cursor: unknown) {
         if (walk.pages.some((page) => page.cursor === cursor)) walk.spent.requests--;
@@ -92,7 +106,7 @@ export const cursors = [
   ),
   bug(
     'retries a page without limit',
-    { id: 'walk-unbounded/retries', field: 'failed page' },
+    { id: 'walk-unbounded/retries', shownBy: 'page-always-fails', field: 'failed page' },
     class extends Client {
       protected override async requestPage(walk: Walk, cursor: unknown) {
         for (;;) {
@@ -107,7 +121,7 @@ export const cursors = [
   ),
   bug(
     'relays pages but drops the incoming cursor',
-    { id: 'walk-unbounded/restarts', field: 'gateway cursor' },
+    { id: 'walk-unbounded/restarts', shownBy: 'two-pages', field: 'gateway cursor' },
     class extends sends(() => undefined) {
       protected override nextCursor(page: Page, walk: Walk) {
         // The bound belongs to the caller behind the relay, who is not under test.

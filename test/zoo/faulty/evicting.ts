@@ -3,6 +3,7 @@ import { Client } from '../client/client.js';
 import type { Catalog } from '../client/lister.js';
 import type { Validator } from '../client/validators.js';
 import type { Page, Walk } from '../client/walker.js';
+import { Tolerant } from '../right/caching.js';
 import type { Message } from '../rpc/channel.js';
 import { bug } from './bug.js';
 import { isOnPage } from './pages.js';
@@ -16,7 +17,7 @@ const validatesOnly = (isKept: (tool: Message, catalog: Catalog) => boolean) =>
   };
 
 /** Its subclasses drop the validators at some moment. The next whole walk brings them back. */
-class Forgetful extends Client {
+class Forgetful extends Tolerant {
   protected forgotten = false;
   protected override publish(catalog: Catalog) {
     if (catalog.walk.kind === 'tools') this.forgotten = false;
@@ -48,27 +49,40 @@ const cachesBy = (keyOf: (tool: Message) => unknown) =>
 export const evicting = [
   bug(
     'keeps the validators of the last page',
-    { id: 'invalid-output-accepted/earlier-page', field: 'validator eviction' },
+    {
+      id: 'invalid-output-accepted/earlier-page',
+      shownBy: 'two-pages',
+      field: 'validator eviction',
+    },
     validatesOnly((tool, catalog) => isOnPage(catalog, -1, tool)),
   ),
   bug(
     'keeps the validators of the first page',
-    { id: 'invalid-output-accepted/later-page', field: 'validator eviction' },
+    { id: 'invalid-output-accepted/later-page', shownBy: 'two-pages', field: 'validator eviction' },
     validatesOnly((tool, catalog) => isOnPage(catalog, 0, tool)),
   ),
   bug(
     'keeps 256 validators',
-    { id: 'invalid-output-accepted/many-tools', field: 'validator eviction', corpusOnly: true },
+    {
+      id: 'invalid-output-accepted/many-tools',
+      shownBy: 'thousand-pages',
+      field: 'validator eviction',
+      corpusOnly: true,
+    },
     validatesOnly((tool, { items }) => [...items.values()].slice(-256).includes(tool)),
   ),
   bug(
     'finds validators by a sanitised name',
-    { id: 'invalid-output-accepted/odd-name', field: 'tool name' },
+    { id: 'invalid-output-accepted/odd-name', shownBy: 'prefixed-names', field: 'tool name' },
     validatesOnly(({ name }, { items }) => items.has(name.replaceAll(/[.-]/g, '_'))),
   ),
   bug(
     'stops compiling at a bad schema',
-    { id: 'invalid-output-accepted/beside-bad-schema', field: 'one bad schema' },
+    {
+      id: 'invalid-output-accepted/beside-bad-schema',
+      shownBy: 'uncompilable-schema',
+      field: 'one bad schema',
+    },
     class extends Forgetful {
       protected override publish(catalog: Catalog) {
         super.publish(catalog);
@@ -78,7 +92,11 @@ export const evicting = [
   ),
   bug(
     'drops the validators on list_changed',
-    { id: 'invalid-output-accepted/after-notification', field: 'validator eviction' },
+    {
+      id: 'invalid-output-accepted/after-notification',
+      shownBy: 'call-after-notification',
+      field: 'validator eviction',
+    },
     class extends Forgetful {
       protected override onListChanged(kind: ListKind) {
         this.forgotten ||= kind === 'tools';
@@ -88,7 +106,11 @@ export const evicting = [
   ),
   bug(
     'lets one page replace the validators',
-    { id: 'invalid-output-accepted/after-single-page', field: 'validator eviction' },
+    {
+      id: 'invalid-output-accepted/after-single-page',
+      shownBy: 'single-page-fetch',
+      field: 'validator eviction',
+    },
     class extends Forgetful {
       override async page(kind: ListKind, cursor?: string) {
         const items = await super.page(kind, cursor);
@@ -99,7 +121,11 @@ export const evicting = [
   ),
   bug(
     'clears the validators before a reload',
-    { id: 'invalid-output-accepted/after-failed-refresh', field: 'failed page' },
+    {
+      id: 'invalid-output-accepted/after-failed-refresh',
+      shownBy: 'failed-refresh',
+      field: 'failed page',
+    },
     class extends Forgetful {
       protected override load(kind: ListKind) {
         this.forgotten ||= kind === 'tools';
@@ -109,7 +135,11 @@ export const evicting = [
   ),
   bug(
     'builds validators on the first walk only',
-    { id: 'invalid-output-accepted/after-refresh', field: 'result validation' },
+    {
+      id: 'invalid-output-accepted/after-refresh',
+      shownBy: 'one-item.refresh',
+      field: 'result validation',
+    },
     class extends Forgetful {
       protected override publish(catalog: Catalog) {
         const isReload = catalog.walk.kind === 'tools' && this.catalogs.has('tools');
@@ -120,8 +150,12 @@ export const evicting = [
   ),
   bug(
     'takes over validators page by page',
-    { id: 'valid-output-rejected/after-failed-refresh', field: 'failed page' },
-    class extends Client {
+    {
+      id: 'valid-output-rejected/after-failed-refresh',
+      shownBy: 'failed-refresh-with-edit',
+      field: 'failed page',
+    },
+    class extends Tolerant {
       private readonly ahead = new Map<string, Message>();
       protected override addPage(walk: Walk, page: Page) {
         super.addPage(walk, page);
@@ -138,22 +172,34 @@ export const evicting = [
   ),
   bug(
     'caches validators by name',
-    { id: 'invalid-output-accepted/stale-validator', field: '$id collision' },
+    {
+      id: 'invalid-output-accepted/stale-validator',
+      shownBy: 'schema-retyped',
+      field: '$id collision',
+    },
     cachesBy(({ name }) => name),
   ),
   bug(
     'caches validators by $id',
-    { id: 'invalid-output-accepted/shared-id', field: '$id collision' },
+    {
+      id: 'invalid-output-accepted/shared-id',
+      shownBy: 'schema-edited-under-one-id',
+      field: '$id collision',
+    },
     cachesBy(({ outputSchema }) => outputSchema.$id),
   ),
   bug(
     'caches validators by their property names',
-    { id: 'invalid-output-accepted/wrong-validator' },
+    { id: 'invalid-output-accepted/wrong-validator', shownBy: 'two-pages' },
     cachesBy(({ outputSchema }) => Object.keys(outputSchema.properties ?? {}).join()),
   ),
   bug(
     'lists the first of two names and validates by the last',
-    { id: 'invalid-output-accepted/duplicate-name', field: 'duplicates' },
+    {
+      id: 'invalid-output-accepted/duplicate-name',
+      shownBy: 'duplicate-with-two-schemas',
+      field: 'duplicates',
+    },
     class extends Client {
       protected override outputValidator({ name }: Message) {
         const served = this.catalogs.get('tools')!.walk.pages.flatMap((page) => page.items);
@@ -163,7 +209,7 @@ export const evicting = [
   ),
   bug(
     'keeps a validator when its schema is removed',
-    { id: 'valid-output-rejected/stale-validator' },
+    { id: 'valid-output-rejected/stale-validator', shownBy: 'schema-removed' },
     class extends Client {
       private readonly lastWithSchema = new Map<string, Message>();
       protected override publish(catalog: Catalog) {

@@ -9,7 +9,11 @@ import { bug } from './bug.js';
 export const hosting = [
   bug(
     'keeps the first server with a name',
-    { id: 'catalog-incomplete/same-name', field: 'duplicates across servers' },
+    {
+      id: 'catalog-incomplete/same-name',
+      shownBy: 'same-name-on-two-servers',
+      field: 'duplicates across servers',
+    },
     class extends Host {
       protected override join(lists: (Entry[] | undefined)[]) {
         const taken = new Set<string>();
@@ -20,7 +24,7 @@ export const hosting = [
   ),
   bug(
     'skips the servers after a failed one',
-    { id: 'catalog-incomplete/broken-neighbour' },
+    { id: 'catalog-incomplete/broken-neighbour', shownBy: 'number-cursor' },
     class extends Host {
       protected override join(lists: (Entry[] | undefined)[]) {
         return super.join(
@@ -31,7 +35,7 @@ export const hosting = [
   ),
   bug(
     'fails when one server fails',
-    { id: 'catalog-refused/broken-neighbour' },
+    { id: 'catalog-refused/broken-neighbour', shownBy: 'broken-neighbour' },
     class extends Host {
       override async list(kind: ListKind) {
         return this.join(await Promise.all(this.members.map((member) => member.list(kind))));
@@ -40,7 +44,7 @@ export const hosting = [
   ),
   bug(
     'hides that a server failed',
-    { id: 'catalog-incomplete/failed-page', field: 'failed page' },
+    { id: 'catalog-incomplete/failed-page', shownBy: 'page-always-fails', field: 'failed page' },
     class extends Host {
       override async list(kind: ListKind) {
         const answer = await super.list(kind);
@@ -50,7 +54,11 @@ export const hosting = [
   ),
   bug(
     'routes by the bare name',
-    { id: 'call-misrouted/wrong-server', field: 'duplicates across servers' },
+    {
+      id: 'call-misrouted/wrong-server',
+      shownBy: 'same-name-on-two-servers',
+      field: 'duplicates across servers',
+    },
     class extends Host {
       protected override targetOf(alias: string) {
         const target = super.targetOf(alias);
@@ -62,7 +70,7 @@ export const hosting = [
   ),
   bug(
     'lets sanitised names collide',
-    { id: 'call-misrouted/wrong-tool', field: 'tool name' },
+    { id: 'call-misrouted/wrong-tool', shownBy: 'separators-names', field: 'tool name' },
     class extends Host {
       protected override newAlias(target: Target) {
         return sanitised(target);
@@ -71,7 +79,7 @@ export const hosting = [
   ),
   bug(
     'reads the name back out of a shortened alias',
-    { id: 'tool-uncallable/odd-name', field: 'tool name' },
+    { id: 'tool-uncallable/odd-name', shownBy: 'long-names', field: 'tool name' },
     class extends Host {
       protected override targetOf(alias: string) {
         const target = super.targetOf(alias);
@@ -81,7 +89,7 @@ export const hosting = [
   ),
   bug(
     'shares one cursor among its servers',
-    { id: 'cursor-altered/foreign', field: 'gateway cursor' },
+    { id: 'cursor-altered/foreign', shownBy: 'two-paginating-servers', field: 'gateway cursor' },
     class extends Host {
       private cursor: unknown;
       protected override newMember(endpoint: Endpoint, route: Route): Client {

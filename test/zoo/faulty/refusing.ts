@@ -23,32 +23,36 @@ const declares = (dialect: string) => (tool: Message) =>
 export const refusing = [
   bug(
     'refuses any cursor',
-    { id: 'catalog-refused/several-pages' },
+    { id: 'catalog-refused/several-pages', shownBy: 'two-pages' },
     refusesPage(({ next }) => next !== undefined),
   ),
   bug(
     'refuses the empty cursor',
-    { id: 'catalog-refused/empty-cursor' },
+    { id: 'catalog-refused/empty-cursor', shownBy: 'empty-cursor' },
     refusesPage(({ next }) => next === ''),
   ),
   bug(
     'refuses a cursor that is not plain',
-    { id: 'catalog-refused/odd-cursor' },
+    { id: 'catalog-refused/odd-cursor', shownBy: 'empty-then-opaque-cursor' },
     refusesPage(({ next }) => typeof next === 'string' && /[^\w=-]/.test(next)),
   ),
   bug(
     'refuses an empty page with a cursor',
-    { id: 'catalog-refused/empty-page' },
+    { id: 'catalog-refused/empty-page', shownBy: 'empty-first-page' },
     refusesPage(({ items, next }) => items.length === 0 && next !== undefined),
   ),
   bug(
     'refuses a cursor that repeats',
-    { id: 'catalog-refused/repeated-cursor', field: 'repeated cursor' },
+    { id: 'catalog-refused/repeated-cursor', shownBy: 'constant-cursor', field: 'repeated cursor' },
     refusesPage(({ next, cursor }) => next !== undefined && next === cursor),
   ),
   bug(
     'lists tools whatever the server declares',
-    { id: 'catalog-refused/undeclared-list', field: 'capability gating' },
+    {
+      id: 'catalog-refused/undeclared-list',
+      shownBy: 'no-tools-capability',
+      field: 'capability gating',
+    },
     class extends Client {
       override async connect() {
         await this.reload('tools');
@@ -60,7 +64,7 @@ export const refusing = [
   ),
   bug(
     'needs templates beside resources',
-    { id: 'catalog-refused/no-templates', field: 'capability gating' },
+    { id: 'catalog-refused/no-templates', shownBy: 'no-templates', field: 'capability gating' },
     class extends Client {
       override async connect() {
         await this.reload('resourceTemplates');
@@ -72,12 +76,12 @@ export const refusing = [
   ),
   bug(
     'refuses a name with a dot',
-    { id: 'catalog-refused/odd-name', field: 'tool name' },
+    { id: 'catalog-refused/odd-name', shownBy: 'separators-names', field: 'tool name' },
     refusesTool(({ name }) => name.includes('.')),
   ),
   bug(
     'registers all schemas in one instance',
-    { id: 'catalog-refused/shared-id', field: '$id collision' },
+    { id: 'catalog-refused/shared-id', shownBy: 'shared-id', field: '$id collision' },
     class extends Client {
       protected override catalogOf(walk: Walk) {
         const catalog = super.catalogOf(walk);
@@ -91,17 +95,22 @@ export const refusing = [
   ),
   bug(
     'refuses a catalog that declares 2020-12',
-    { id: 'catalog-refused/dialect', field: 'dialect' },
+    { id: 'catalog-refused/dialect', shownBy: 'dialect-2020-12', field: 'dialect' },
     refusesTool(declares('2020-12')),
   ),
   bug(
     'refuses a catalog that declares draft-07',
-    { id: 'catalog-refused/optional-dialect', field: 'dialect' },
+    { id: 'catalog-refused/optional-dialect', shownBy: 'dialect-draft-07', field: 'dialect' },
     refusesTool(declares('draft-07')),
   ),
   bug(
     'refuses a boolean as a property schema',
-    { id: 'catalog-refused/other', field: 'one bad schema', route: { era: 'modern' } },
+    {
+      id: 'catalog-refused/other',
+      shownBy: 'boolean-schema',
+      field: 'one bad schema',
+      route: { era: 'modern' },
+    },
     refusesTool(({ inputSchema, outputSchema }) =>
       Object.values({ ...inputSchema?.properties, ...outputSchema?.properties }).includes(true),
     ),

@@ -27,22 +27,29 @@ const namesOf = ({ items }: Catalog) => JSON.stringify([...items.keys()]);
 export const reloading = [
   bug(
     'ignores list_changed',
-    { id: 'catalog-stale/ignored-notification', field: 'list_changed ignored' },
+    {
+      id: 'catalog-stale/ignored-notification',
+      shownBy: 'item-added',
+      field: 'list_changed ignored',
+    },
     deafTo('tools', 'prompts', 'resources', 'resourceTemplates'),
   ),
   bug(
     'ignores list_changed for prompts',
-    { id: 'catalog-stale/ignored-notification', field: 'list_changed ignored' },
+    {
+      id: 'catalog-stale/ignored-notification',
+      shownBy: 'item-added.other-lists',
+      field: 'list_changed ignored',
+    },
     deafTo('prompts'),
   ),
   bug(
-    'reloads resources but not templates',
-    { id: 'catalog-stale/ignored-notification', field: 'list_changed ignored' },
-    deafTo('resourceTemplates'),
-  ),
-  bug(
     'loses list_changed during a walk',
-    { id: 'catalog-stale/during-walk', field: 'list_changed race' },
+    {
+      id: 'catalog-stale/during-walk',
+      shownBy: 'mid-walk-removal-live',
+      field: 'list_changed race',
+    },
     class extends Client {
       protected override onListChanged(kind: ListKind) {
         if (!this.loading.has(kind)) super.onListChanged(kind);
@@ -51,7 +58,11 @@ export const reloading = [
   ),
   bug(
     'finishes a walk across a change',
-    { id: 'catalog-mixed/ignored-notification', field: 'list_changed race' },
+    {
+      id: 'catalog-mixed/ignored-notification',
+      shownBy: 'mid-walk-removal-live',
+      field: 'list_changed race',
+    },
     class extends Client {
       protected override isOutdated() {
         return false;
@@ -60,7 +71,7 @@ export const reloading = [
   ),
   bug(
     'publishes whichever walk ends last',
-    { id: 'catalog-stale/overtaken', field: 'list_changed race' },
+    { id: 'catalog-stale/overtaken', shownBy: 'old-reply-after-new', field: 'list_changed race' },
     class extends Racing {
       protected override isOutdated({ kind, asOf, pages }: Walk) {
         // Only the first reply goes unchecked, so that no walk mixes two versions.
@@ -74,7 +85,11 @@ export const reloading = [
   ),
   bug(
     'keeps a failed reload as pending',
-    { id: 'catalog-stale/after-failure', field: 'failed refresh wipes list' },
+    {
+      id: 'catalog-stale/after-failure',
+      shownBy: 'change-after-failure',
+      field: 'failed refresh wipes list',
+    },
     class extends Background {
       private readonly stuck = new Set<ListKind>();
       protected override async load(kind: ListKind) {
@@ -90,17 +105,21 @@ export const reloading = [
   ),
   bug(
     'fetches a new list and keeps the old',
-    { id: 'catalog-stale/not-applied', field: 'list_changed ignored' },
+    { id: 'catalog-stale/not-applied', shownBy: 'one-item.refresh', field: 'list_changed ignored' },
     keepsOldItems(() => true),
   ),
   bug(
     'compares lists by their names',
-    { id: 'catalog-stale/edit-not-applied', field: 'list_changed ignored' },
+    { id: 'catalog-stale/edit-not-applied', shownBy: 'item-edited', field: 'list_changed ignored' },
     keepsOldItems((old, next) => namesOf(old) === namesOf(next)),
   ),
   bug(
     'answers a refresh from the cache',
-    { id: 'catalog-stale/refresh-cached', field: 'stale cache' },
+    {
+      id: 'catalog-stale/refresh-cached',
+      shownBy: 'silent-change-then-refresh',
+      field: 'stale cache',
+    },
     class extends Client {
       override async refresh(kind: ListKind) {
         await this.list(kind);
@@ -109,7 +128,12 @@ export const reloading = [
   ),
   bug(
     'ignores ttlMs',
-    { id: 'catalog-stale/ttl-expired', field: 'stale cache', route: { era: 'modern' } },
+    {
+      id: 'catalog-stale/ttl-expired',
+      shownBy: 'ttl-runs-out',
+      field: 'stale cache',
+      route: { era: 'modern' },
+    },
     class extends Client {
       protected override hasExpired() {
         return false;
@@ -118,7 +142,12 @@ export const reloading = [
   ),
   bug(
     'goes by the ttlMs of the first page',
-    { id: 'catalog-stale/ttl-expired', field: 'stale cache', route: { era: 'modern' } },
+    {
+      id: 'catalog-stale/ttl-expired',
+      shownBy: 'ttl-per-page',
+      field: 'stale cache',
+      route: { era: 'modern' },
+    },
     class extends Client {
       protected override catalogOf(walk: Walk) {
         return { ...super.catalogOf(walk), expiresAt: walk.pages[0]?.expiresAt ?? Infinity };
@@ -127,7 +156,7 @@ export const reloading = [
   ),
   bug(
     'walks once for each notification',
-    { id: 'relist-storm/burst', field: 'list_changed storm' },
+    { id: 'relist-storm/burst', shownBy: 'notification-burst', field: 'list_changed storm' },
     class extends Client {
       private queue = Promise.resolve();
       protected override onListChanged(kind: ListKind) {

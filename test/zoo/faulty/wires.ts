@@ -54,7 +54,11 @@ class SerialSession extends Session {
 export const wires = [
   bug(
     'reloads inside its receive loop',
-    { id: 'client-hung/after-notification', field: 'list_changed deadlock' },
+    {
+      id: 'client-hung/after-notification',
+      shownBy: 'one-item.refresh',
+      field: 'list_changed deadlock',
+    },
     class extends over(SerialSession) {
       protected override onNotification(method: string) {
         super.onNotification(method);
@@ -64,7 +68,7 @@ export const wires = [
   ),
   bug(
     'leaves requests pending when the connection ends',
-    { id: 'client-hung/after-failure' },
+    { id: 'client-hung/after-failure', shownBy: 'connection-closes' },
     over(
       class extends Session {
         override lose(error: Error) {
@@ -75,7 +79,7 @@ export const wires = [
   ),
   bug(
     'ignores error replies to a list',
-    { id: 'client-hung/after-failure', field: 'failed page' },
+    { id: 'client-hung/after-failure', shownBy: 'failed-refresh', field: 'failed page' },
     over(
       class extends Session {
         override receive(message: Message) {
@@ -85,12 +89,18 @@ export const wires = [
     ),
   ),
   bug(
-    'waits for every reply before it closes',
-    { id: 'client-hung/on-close' },
+    'waits for a close event that has already fired',
+    { id: 'client-hung/on-close', shownBy: 'connection-closes' },
     class extends Client {
+      private readonly sessions: Session[] = [];
+      protected override newSession() {
+        this.sessions.push(super.newSession());
+        return this.sessions.at(-1)!;
+      }
       override async close() {
-        await Promise.allSettled(this.loading.values());
+        const missedEvent = this.sessions.some((session) => session.lost);
         await super.close();
+        if (missedEvent) await new Promise(() => {});
       }
     },
   ),
@@ -98,6 +108,7 @@ export const wires = [
     'stops reading at a line of 64 KiB',
     {
       id: 'client-hung/large-frame',
+      shownBy: 'large-page',
       field: 'big frame',
       route: { wire: 'stdio' },
       corpusOnly: true,
@@ -108,6 +119,7 @@ export const wires = [
     'drops an SSE line of 1 MiB and waits',
     {
       id: 'client-hung/large-frame',
+      shownBy: 'megabytes-in-one-line',
       field: 'big frame',
       route: { wire: 'http' },
       corpusOnly: true,
@@ -123,17 +135,32 @@ export const wires = [
   ),
   bug(
     'decodes each stdio chunk by itself',
-    { id: 'cursor-altered/other', field: 'split frame', route: { wire: 'stdio' } },
+    {
+      id: 'cursor-altered/other',
+      shownBy: 'split-frames',
+      field: 'split frame',
+      route: { wire: 'stdio' },
+    },
     decodesEachChunk,
   ),
   bug(
     'decodes each HTTP chunk by itself',
-    { id: 'cursor-altered/other', field: 'split frame', route: { wire: 'http' } },
+    {
+      id: 'cursor-altered/other',
+      shownBy: 'split-frames',
+      field: 'split frame',
+      route: { wire: 'http' },
+    },
     decodesEachChunk,
   ),
   bug(
     'shows no tools once the session has expired',
-    { id: 'catalog-incomplete/closed', field: 'session expiry', route: { wire: 'http' } },
+    {
+      id: 'catalog-incomplete/closed',
+      shownBy: 'session-expires.refresh',
+      field: 'session expiry',
+      route: { wire: 'http' },
+    },
     class extends Client {
       protected override meansNoList(error: unknown, walk: Walk) {
         const isDead = error instanceof SessionExpired && walk.pages.length === 0;

@@ -4,11 +4,8 @@ import type { Catalog } from '../client/lister.js';
 import { identityOf, type Page, type Walk } from '../client/walker.js';
 import type { Message } from '../rpc/channel.js';
 
-/**
- * Serves the last list when a reload fails. It keeps the last of two equal names, and leaves out
- * a tool whose schema does not compile.
- */
-export class Caching extends Client {
+/** Serves the last list when a reload fails. */
+export class Tolerant extends Client {
   override async list(kind: ListKind): Promise<Entry[]> {
     try {
       return await super.list(kind);
@@ -16,6 +13,16 @@ export class Caching extends Client {
       if (!this.catalogs.has(kind)) throw error;
       return this.peek(kind);
     }
+  }
+}
+
+/**
+ * Also keeps its templates, which have no notification of their own. It lists the last of two
+ * equal names, and leaves out a tool whose schema does not compile.
+ */
+export class Caching extends Tolerant {
+  protected override onListChanged(kind: ListKind): void {
+    if (kind !== 'resourceTemplates') super.onListChanged(kind);
   }
 
   protected override offers(tool: Message, walk: Walk): boolean {

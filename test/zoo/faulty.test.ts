@@ -1,0 +1,27 @@
+import { describe, expect, test } from 'vitest';
+import { check } from '#kit';
+import { RULE_IDS } from '#model';
+import { FIELD_KINDS, faultyClients } from './index.js';
+
+describe.concurrent('a client with one bug is caught under its id', () => {
+  for (const { name, id, shownBy, route, create } of faultyClients) {
+    const options = { scenarios: [shownBy], settleMs: 100, timeoutMs: route?.wire ? 4000 : 500 };
+    // On a busy machine a pipe can join the two parts of a frame again, and then the bug is not hit.
+    const retry = shownBy === 'split-frames' && route?.wire === 'stdio' ? 10 : 0;
+
+    test(`${name}: ${id}`, { retry }, async ({ expect }) => {
+      const { findings } = await check(create(), options);
+      expect(findings.map((finding) => finding.id)).toContain(id);
+    });
+  }
+});
+
+test('the zoo covers every rule that can be seen from inside the process', () => {
+  const covered = new Set(faultyClients.map(({ id }) => id.split('/')[0]));
+  expect(RULE_IDS.filter((rule) => !covered.has(rule))).toEqual(['client-crashed']);
+});
+
+test('the zoo covers every kind of fault from the field', () => {
+  const covered = new Set(faultyClients.map(({ field }) => field));
+  expect(FIELD_KINDS.filter((kind) => !covered.has(kind))).toEqual([]);
+});
