@@ -17,7 +17,8 @@ function conflictIn(options: CheckOptions): string | undefined {
   if (shard && seed === 'random') {
     return '--seed random would give each shard another run; give all shards one number';
   }
-  if (!corpus && runs === 0 && !scenario) return '--no-corpus with --runs 0 leaves nothing to run';
+  if (!corpus && runs === 0 && !scenario && !baseline)
+    return '--no-corpus with --runs 0 leaves nothing to run';
   if (catalog !== undefined && scenario?.every(isScenarioFile) && !runs) {
     return '--catalog has no effect on a scenario file, which holds its own definitions';
   }

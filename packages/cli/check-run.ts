@@ -12,7 +12,7 @@ import { exitCodeOf, printReport, streamBeside, writeReports } from './publish.j
 import { Replays } from './replay.js';
 import { reportOutputs } from './report-options.js';
 import { isScenarioFile } from './scenario-source.js';
-import { WIRE_LIMITS } from './wire-verdict.js';
+import { WIRE_LIMITS, withoutAdapterRules } from './wire-verdict.js';
 
 /** Refuses an output that would fail or do harm, and returns every file that the run touches. */
 function checkFiles(source: ClientSource, options: CheckOptions): string[] {
@@ -33,7 +33,9 @@ function publish(report: Report, replays: Replays, options: CheckOptions): void 
   try {
     replay = replays.save(report);
   } finally {
-    printReport(report, streamBeside(options), replay);
+    const stream = streamBeside(options);
+    printReport(options.command ? withoutAdapterRules(report) : report, stream, replay);
+    if (options.command) stream.write(WIRE_LIMITS);
     writeReports(report, options);
   }
 }
@@ -57,11 +59,10 @@ export async function runCheck(options: CheckOptions): Promise<number> {
   }
 
   publish(report, replays, options);
-  const stream = streamBeside(options);
-  if (source.kind === 'command') stream.write(WIRE_LIMITS);
   if (options.updateBaseline && options.baseline) {
     const { length } = readBaseline(options.baseline);
-    stream.write(`Updated ${safeText(options.baseline)}. Known findings in it: ${length}.\n`);
+    const note = `Updated ${safeText(options.baseline)}. Known findings in it: ${length}.\n`;
+    streamBeside(options).write(note);
   }
   return report.interrupted ? interrupt.exitCode() : exitCodeOf(report);
 }

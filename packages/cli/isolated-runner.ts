@@ -24,7 +24,10 @@ function resultOf(loss: Loss): CaseResult {
   if (loss.type === 'exited') {
     return lostCase('client-crashed/exit', `The client's process ${loss.how}.`);
   }
-  return lostCase('client-hung/spinning', 'The client kept the event loop to itself.');
+  return lostCase(
+    'client-hung/spinning',
+    'The client did not yield to the event loop within the time-out.',
+  );
 }
 
 function errorOf(reply: Extract<ChildReply, { type: 'error' }>): Error {

@@ -11,7 +11,7 @@ import { exitCodeOf, printReport, writeReports } from './publish.js';
 import { reportOutputs } from './report-options.js';
 import { isScenarioFile, loadScenario } from './scenario-source.js';
 import type { ServeOptions } from './serve.js';
-import { WIRE_LIMITS, wireVerdict } from './wire-verdict.js';
+import { WIRE_LIMITS, wireVerdict, withoutAdapterRules } from './wire-verdict.js';
 
 function printConfig(entry: object): void {
   process.stdout.write(`${JSON.stringify({ mcpServers: { pagewalk: entry } }, null, 2)}\n`);
@@ -72,9 +72,14 @@ export async function runServe(argument: string, options: ServeOptions): Promise
   await fake.close();
 
   if (options.history) writeTextFile(options.history, historyText(fake.history));
-  const report = reportOfCase('the client', scenario, wireVerdict(fake.history));
+  const result = { ...wireVerdict(fake.history), wire: options.http ? 'http' : 'stdio' } as const;
+  const report = reportOfCase('the client', scenario, result);
   writeReports(report, options);
-  printReport(report, process.stderr);
+  if (process.stderr.isTTY) process.stderr.write('\n');
+  if (result.skipped && report.findings.length === 0) {
+    throw new UsageError(`no verdict: ${result.skipped}`);
+  }
+  printReport(withoutAdapterRules(report), process.stderr);
   process.stderr.write(WIRE_LIMITS);
   return exitCodeOf(report);
 }

@@ -5,8 +5,12 @@ export const BEATS = 0;
 /** In milliseconds; 0 while nothing is watched. */
 export const ALLOWANCE = 1;
 
-/** A thread that sleeps in a synchronous call uses no CPU, and is charged this much for a tick. */
-const BLOCKED_TICK_MS = TICK_MS / 8;
+/** A process that has used no CPU for this many ticks sleeps in a synchronous call. */
+const TICKS_UNTIL_BLOCKED = 10;
+/** The watchdog's own work stays below this. */
+const IDLE_TICK_CPU_MS = 1;
+/** It may be waiting for a compiler in another process, so its clock runs slowly. */
+const BLOCKED_TICK_MS = TICK_MS / 4;
 
 export interface Reading {
   beats: number;
@@ -27,13 +31,15 @@ export function cpuMs(): number {
 export class StallClock {
   #last: Reading | undefined;
   #stalledMs = 0;
+  #idleTicks = 0;
 
   tick(now: Reading): number {
     const last = this.#last;
     this.#last = now;
-    if (last?.beats !== now.beats) return (this.#stalledMs = 0);
+    if (last?.beats !== now.beats) return (this.#stalledMs = this.#idleTicks = 0);
     // The garbage collector's threads can make CPU time run faster than the wall clock.
     const worked = Math.min(now.cpuMs - last.cpuMs, now.wallMs - last.wallMs);
-    return (this.#stalledMs += Math.max(worked, BLOCKED_TICK_MS));
+    this.#idleTicks = worked < IDLE_TICK_CPU_MS ? this.#idleTicks + 1 : 0;
+    return (this.#stalledMs += this.#idleTicks > TICKS_UNTIL_BLOCKED ? BLOCKED_TICK_MS : worked);
   }
 }

@@ -1,5 +1,5 @@
 import { wireCase, type CaseResult } from '#driver';
-import type { History } from '#model';
+import type { History, Report } from '#model';
 
 export const WIRE_LIMITS =
   'Judged on the wire alone: pages never fetched, altered cursors and loops.\n' +
@@ -10,4 +10,14 @@ export function wireVerdict(history: History, refused = false): CaseResult {
   const result = wireCase(history, { refused });
   const asked = history.some((event) => event.type === 'request');
   return asked ? result : { ...result, skipped: 'the client asked for no list' };
+}
+
+const WIRE_RULES = new Set(['catalog-incomplete', 'cursor-altered', 'walk-unbounded']);
+
+/** For the terminal: `WIRE_LIMITS` says in two lines why the other rules were not exercised. */
+export function withoutAdapterRules(report: Report): Report {
+  const rules = Object.entries(report.rules).filter(
+    ([rule, status]) => status !== 'not-exercised' || WIRE_RULES.has(rule),
+  );
+  return { ...report, rules: Object.fromEntries(rules) as Report['rules'] };
 }

@@ -31,6 +31,11 @@ describe('a client that takes its process down is a finding, and the run goes on
   it.each([
     ['spins', 'for (;;);', 'client-hung/spinning'],
     ['loops in microtasks', 'for (;;) await null;', 'client-hung/spinning'],
+    [
+      'blocks',
+      'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
+      'client-hung/spinning',
+    ],
     ['exits', 'process.exit(0);', 'client-crashed/exit'],
     [
       'throws from a timer',

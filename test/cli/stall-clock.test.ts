@@ -20,7 +20,7 @@ describe('the stall clock', () => {
 
   it('charges the same work alike on an idle and on a loaded machine', () => {
     expect(stallAfter(20, { cpuMs: 50 })).toBe(1000);
-    expect(stallAfter(100, { cpuMs: 10 })).toBe(1000);
+    expect(stallAfter(500, { cpuMs: 2 })).toBe(1000);
   });
 
   it('does not charge for a suspended machine, nor for helper threads', () => {
@@ -29,7 +29,7 @@ describe('the stall clock', () => {
   });
 
   it('runs slowly for a thread that is blocked without using the CPU', () => {
-    expect(stallAfter(160, { cpuMs: 0 })).toBe(1000);
+    expect(stallAfter(90, { cpuMs: 0 })).toBe(1000);
   });
 });
 

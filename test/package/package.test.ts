@@ -26,7 +26,7 @@ const pagewalk = (args: string[], cwd = user.cwd) =>
   execa('pagewalk', args, { cwd, preferLocal: true, localDir: user.cwd, reject: false, all: true });
 
 describe('installed from the tarball', () => {
-  it("finds the eviction in the user's SDK, the same each time, and replays it", async () => {
+  it("finds the eviction in the user's SDK, the same each time, and replays and reproduces it", async () => {
     const fuzz = ['check', '--client', 'sdk', '--no-corpus', '--runs', '40'];
     const { exitCode, stdout } = await pagewalk([...fuzz, '--json', 'one.json']);
     expect(exitCode).toBe(1);
@@ -41,6 +41,10 @@ describe('installed from the tarball', () => {
     const replay = await user.paste(line);
     expect(replay.stdout).toContain(`FAIL ${EVICTION}`);
     expect(replay.exitCode).toBe(1);
+
+    await pagewalk(['repro', 'one.json', EVICTION, '-o', 'repro.mjs']);
+    expect(user.read('repro.mjs')).not.toMatch(/from 'pagewalk/);
+    expect((await user.run('node', ['repro.mjs'])).exitCode).toBe(1);
   });
 
   it.each([
