@@ -104,6 +104,7 @@ export function gateway(options: GatewayOptions): ClientUnderTest {
     name,
     lists,
     neighbours,
+    gateway: true,
     async connect(server, others) {
       const sdk = await (loading ??= loadSdk(generationsFor(era), options));
       checkSdkOptions(sdk, { era });

@@ -24,44 +24,38 @@ const LATE_NOTIFICATION_MS = 10;
 
 type ListResult = Record<ListKind, Entry[]> & { nextCursor?: string };
 
+const NOTHING: ListResult = { tools: [], prompts: [], resources: [], resourceTemplates: [] };
+
 interface Pages {
   fetch(cursor: string | undefined): Promise<ListResult>;
   /** How many changes have been announced so far. */
   changes(): number;
-  meansEmpty(error: unknown): boolean;
+  awaitLateChanges(): Promise<void>;
 }
 
 /** The loop that SDK v1 leaves to its user, without a fault that could be taken for the SDK's. */
 async function walk(kind: ListKind, pages: Pages): Promise<Entry[]> {
-  let entries: Entry[] = [];
-  let cursor: string | undefined;
-  let restarts = 0;
-  const seen = new Set<string | undefined>();
-  for (let requests = 0; requests < MAX_REQUESTS && restarts <= MAX_RESTARTS; requests++) {
+  let requests = 0;
+  for (let restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
     const changes = pages.changes();
-    let page: ListResult;
-    try {
-      page = await pages.fetch(cursor);
-    } catch (error) {
-      if (cursor === undefined && pages.meansEmpty(error)) return [];
-      throw error;
-    }
-    if (pages.changes() !== changes) {
-      [entries, cursor] = [[], undefined];
-      seen.clear();
-      restarts++;
-      continue;
-    }
-    for (const entry of page[kind]) {
-      const identity = entry[LISTS[kind].identity];
-      if (seen.has(identity)) throw new Error(`${JSON.stringify(identity)} is listed twice`);
-      seen.add(identity);
-      entries.push(entry);
-    }
-    cursor = page.nextCursor;
-    if (cursor === undefined) return entries;
+    const entries: Entry[] = [];
+    const seen = new Set<string | undefined>();
+    let cursor: string | undefined;
+    do {
+      if (++requests > MAX_REQUESTS) throw new Error(`the ${kind} list does not end`);
+      const page = await pages.fetch(cursor);
+      for (const entry of page[kind]) {
+        seen.add(entry[LISTS[kind].identity]);
+        entries.push(entry);
+      }
+      cursor = page.nextCursor;
+    } while (cursor !== undefined && seen.size === entries.length && pages.changes() === changes);
+    await pages.awaitLateChanges();
+    if (pages.changes() !== changes) continue;
+    if (seen.size < entries.length) throw new Error(`the ${kind} list has an item twice`);
+    return entries;
   }
-  throw new Error(`the ${kind} list does not end`);
+  throw new Error(`the ${kind} list keeps changing`);
 }
 
 async function connect(sdk: Sdk, options: SdkOptions, server: Endpoint): Promise<Connection> {
@@ -90,14 +84,13 @@ async function connect(sdk: Sdk, options: SdkOptions, server: Endpoint): Promise
     // Should this walk fail, keeping the old list would be this loop's choice and not the SDK's.
     kept.delete(kind);
     const entries = await walk(kind, {
-      async fetch(cursor) {
-        const result = await page(kind, cursor);
-        if (result.nextCursor === undefined)
-          await awaitLateNotifications(client, LATE_NOTIFICATION_MS);
-        return result;
-      },
+      fetch: (cursor) =>
+        page(kind, cursor).catch((error: unknown) => {
+          if (cursor === undefined && meansNoSuchList(kind, error)) return NOTHING;
+          throw error;
+        }),
       changes: () => changes[kind],
-      meansEmpty: (error) => meansNoSuchList(kind, error),
+      awaitLateChanges: () => awaitLateNotifications(client, LATE_NOTIFICATION_MS),
     });
     if (capability.listChanged && handedOver.some((name) => name === kind)) kept.set(kind, entries);
     return entries;

@@ -59,7 +59,7 @@ function connectionTo(running: WorkerProcess, { ops }: Hello): Connection {
 export async function worker(
   command: string | string[],
   { startMs = 60_000, ...place }: WorkerOptions = {},
-): Promise<ClientUnderTest & { prepare(): Promise<void> }> {
+): Promise<ClientUnderTest> {
   const { parseArgsStringToArgv } = await import('string-argv');
   const [file, ...args] = typeof command === 'string' ? parseArgsStringToArgv(command) : command;
   if (!file) throw new UsageError('the command of the worker is empty');

@@ -1,7 +1,7 @@
 // Each corpus case must get one verdict on every wire. PAGEWALK_PARITY=full runs the whole corpus.
 import { describe, expect, test } from 'vitest';
 import { builtInClient } from '#adapters';
-import { corpusFor, namedCase } from '#cases';
+import { corpusFor, namedCase, type NamedCase } from '#cases';
 import { localRunner, type CaseResult } from '#driver';
 import { LAST_LEGACY, LIST_KINDS, MODERN, WIRES } from '#model';
 
@@ -20,6 +20,11 @@ function verdictOf({ sightings }: CaseResult): string[] {
   return [...new Set(ids.map((id) => id.replace('unordered-notif', 'ignored-notif')))].sort();
 }
 
+/** A hang-up ends a connection in memory and on stdio, but only one request on HTTP. */
+function isAboutAWire(named: NamedCase): boolean {
+  return !!named.needs.wires || !!named.scenario().faults?.some(({ type }) => type === 'close');
+}
+
 describe.each([
   ['sdk', 'legacy', LAST_LEGACY],
   ['sdk-v2', 'legacy', LAST_LEGACY],
@@ -27,7 +32,7 @@ describe.each([
 ] as const)('%s, %s', (name, era, revision) => {
   const cases =
     process.env.PAGEWALK_PARITY === 'full'
-      ? corpusFor({ lists: [...LIST_KINDS], revision }).filter(({ needs }) => !needs.wires)
+      ? corpusFor({ lists: [...LIST_KINDS], revision }).filter((named) => !isAboutAWire(named))
       : SLICE.map(namedCase);
 
   test.each(cases.map((named) => named.name))('%s', async (caseName) => {
