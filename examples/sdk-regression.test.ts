@@ -13,5 +13,7 @@ test('a repeated cursor leads to every tool and its validator', async ({ fakeSer
 
   expect(fake).toHaveReceivedCursors([undefined, 'more', 'more']);
   expect(tools).toBeCatalogOf(fake);
-  await expect((name, args) => client.callTool({ name, arguments: args })).toValidateToolsOf(fake);
+  const call = (name: string, args: Record<string, unknown>) =>
+    client.callTool({ name, arguments: args });
+  await expect(call).toValidateToolsOf(fake);
 });

@@ -1,3 +1,5 @@
+// The bare import stays in the declaration file, which needs vitest's types loaded before its own.
+import 'vitest';
 import { expect } from 'vitest';
 import {
   LISTS,
@@ -25,8 +27,10 @@ export interface PagewalkMatchers {
   toValidateToolsOf(fake: FakeServer): Promise<void>;
 }
 
+/* oxlint-disable typescript/no-explicit-any -- they must repeat vitest's own type parameter */
 declare module 'vitest' {
-  // oxlint-disable-next-line typescript/no-explicit-any -- it must repeat vitest's own parameter
+  interface Matchers<T = any> extends PagewalkMatchers {}
+  // Before 3.2, vitest has no `Matchers`.
   interface Assertion<T = any> extends PagewalkMatchers {}
 }
 

@@ -19,10 +19,15 @@ test('the Jest example passes', () => {
   expect(node('--experimental-vm-modules', ...jest)).toContain('2 passed, 2 total');
 });
 
-test.each(['sdk-regression', 'host-gate', 'paginator', 'eviction', 'empty-cursor'])(
-  'examples/%s.test.ts has at most 25 lines',
-  (name) => {
-    const lines = readFileSync(`examples/${name}.test.ts`, 'utf8').trimEnd().split('\n');
-    expect(lines.length).toBeLessThanOrEqual(25);
-  },
+const EXAMPLES = ['sdk-regression', 'host-gate', 'paginator', 'eviction', 'empty-cursor'].map(
+  (name) => `examples/${name}.test.ts`,
 );
+
+test.each(EXAMPLES)('%s has at most 25 lines', (path) => {
+  expect(readFileSync(path, 'utf8').trimEnd().split('\n').length).toBeLessThanOrEqual(25);
+});
+
+test('the examples and the matchers compile against the built types', () => {
+  const options = '--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --types node';
+  expect(node('node_modules/typescript/bin/tsc', ...options.split(' '), ...EXAMPLES)).toBe('');
+});

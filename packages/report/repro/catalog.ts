@@ -28,7 +28,11 @@ function versionCode({ name, list, pages }: Version, { modern }: Plot): Code {
     const array =
       oneLine.length <= 100
         ? `[${oneLine}]`
-        : lines('[', ...definitions.map((definition) => [`    ${definition},`]), '  ]');
+        : lines(
+            '[',
+            definitions.map((definition) => `    ${definition},`),
+            '  ]',
+          );
     const fields = [
       `${list}: ${array}`,
       next !== undefined && `nextCursor: ${literal(next)}`,

@@ -1,55 +1,20 @@
-import {
-  headerParameters,
-  listingsOf,
-  needsTask,
-  type Item,
-  type RuleId,
-  type Subject,
-} from '#model';
-import { literal, type Code } from './code.js';
-import { hasTwins, itemsIn, versionsIn, type Plot } from './plot.js';
+import { headerParameters, listingsOf, needsTask, type Item, type RuleId } from '#model';
+import { CALL_CHECKS } from './call-checks.js';
+import { faultIf, type Check } from './check.js';
+import { literal } from './code.js';
+import { excusesRefusal, itemsIn, versionsIn, type Plot, type Version } from './plot.js';
 
-/**
- * How a file tells that the fault is there, as code for fixed places in it. A check must pass for
- * every legal fix, so where it cannot tell a fault from a legal outcome, it refuses the scenario.
- */
-export interface Check {
-  state?: Code;
-  /** In the server, with `list` and `cursor`; then with `at`; then with `number` and `pages`. */
-  onRequest?: Code;
-  onCursor?: Code;
-  onPage?: Code;
-  /** When `connect`, `list` or `refresh` throws, with `error`. */
-  onRefusal?: string;
-  /** When `list` resolves, with `entries`. */
-  onList?: Code;
-  /** After the last `list`, once the client has had time to take in a change, with `entries`. */
-  settled?: Code;
-  /** After each step. */
-  afterStep?: Code;
-  /** After the call that the finding is about, with `outcome`, `calls` and `entry`. */
-  afterCall?: Code;
-  atEnd?: Code;
-}
-
-const faultIf = (condition: string, message: string): string =>
-  `if (${condition}) fault(\`${message}\`);`;
-
-const namesOf = (
-  plot: Plot,
-  keep = (_version: { endless: boolean; cyclic: boolean }): boolean => true,
-): string =>
+const namesOf = (plot: Plot, keep = (_version: Version): boolean => true): string =>
   `[${versionsIn(plot, plot.list)
     .filter(keep)
     .map(({ name }) => name)
     .join(', ')}]`;
 
-const isFinite = ({ endless, cyclic }: { endless: boolean; cyclic: boolean }): boolean =>
-  !endless && !cyclic;
+const hasEnd = ({ endless, cyclic }: Version): boolean => !endless && !cyclic;
 
 /** Code that holds if `entries` is exactly one version of the list. */
 const isWhole = (plot: Plot): string =>
-  `${namesOf(plot, isFinite)}.some((pages) => isVersion(entries, '${plot.list}', pages))`;
+  `${namesOf(plot, hasEnd)}.some((pages) => isVersion(entries, '${plot.list}', pages))`;
 
 /** A walk across such a change may rightly have gaps and repeats. */
 function refuseMixedWalks(plot: Plot): void {
@@ -79,12 +44,12 @@ function incomplete(plot: Plot): Check {
   const optional = optionalItems(plot).map((item) => item.identity);
   const excused =
     optional.length > 0 ? `.filter((name) => !${literal(optional)}.includes(name))` : '';
-  const unending = !versions.every(isFinite);
+  const unending = !versions.every(hasEnd);
   const mustThrow = plot.cause === 'endless' || plot.cause === 'cycle-unreported';
   const walked = changes.length > 0 ? 'walked' : `catalog.${list}`;
   const lacks = mustThrow
     ? faultIf(
-        `${namesOf(plot, (version) => !isFinite(version))}.includes(${walked})`,
+        `${namesOf(plot, (version) => !hasEnd(version))}.includes(${walked})`,
         'list() resolved although the list has no end.',
       )
     : [
@@ -106,13 +71,7 @@ function incomplete(plot: Plot): Check {
 
 function refused(plot: Plot): Check {
   refuseMixedWalks(plot);
-  const isIllegal = [...plot.versions.values()].some(
-    (version) =>
-      !isFinite(version) ||
-      hasTwins(version) ||
-      version.pages.some(({ next }) => next !== undefined && typeof next !== 'string'),
-  );
-  if (isIllegal || plot.faults.length > 0 || plot.oldCursors === 'expire') {
+  if (excusesRefusal(plot)) {
     plot.refuse('some refusals in its scenario are legal, and only the judge can tell which');
   }
   return { onRefusal: 'fault(`a legal catalog was refused: ${error.message}`);' };
@@ -148,7 +107,9 @@ function stale(plot: Plot): Check {
     cause === 'ttl-expired' ||
     plot.changes.every(({ announce }) => announce === false);
   if (mustKnow && plot.midWalk.length > 0) refuseMixedWalks(plot);
-  const excuses = `!failing && ${mustKnow ? '' : `told.has(${current}) && `}`;
+  // A client that caches page by page may rightly hold fresh and old pages together.
+  const isOld = cause === 'ttl-expired' ? `${isWhole(plot)} && ` : '';
+  const excuses = `${isOld}!failing && ${mustKnow ? '' : `told.has(${current}) && `}`;
   return {
     settled: faultIf(
       `${excuses}!isVersion(entries, '${list}', ${current})`,
@@ -201,70 +162,6 @@ function altered(plot: Plot): Check {
   };
 }
 
-function callOf(plot: Plot): NonNullable<Subject['call']> & { items: Item[] } {
-  const { call } = plot.finding.subject;
-  if (!call) return plot.refuse('the report does not say which call shows it');
-  const versions = versionsIn(plot, 'tools').map((version) =>
-    itemsIn(version).filter((item) => item.identity === call.tool),
-  );
-  if (versions.some((items) => items.length > 1)) {
-    plot.refuse('two tools share a name, and a client may keep either');
-  }
-  return { ...call, items: versions.flat() };
-}
-
-/** A check on one call to a listed tool. */
-function onCall(condition: string, message: string): (plot: Plot) => Check {
-  return (plot) => {
-    callOf(plot);
-    return { afterCall: faultIf(`entry && ${condition}`, message) };
-  };
-}
-
-/** Code that holds if the client has the version of the tool that the verdict on the result is for. */
-function hasJudgedVersion(plot: Plot): string {
-  const { items } = callOf(plot);
-  if (new Set(items.map((item) => item.key)).size <= 1) return 'entry';
-  const keepsOld = plot.cause === 'after-failed-refresh';
-  const before = plot.steps.slice(
-    0,
-    plot.steps.findLastIndex((step) => step.do === 'call'),
-  );
-  if (before.findLast((step) => step.do === 'list' || step.do === 'change')?.do === 'change') {
-    // Between a change and the next list, only a result on which both versions agree is judged.
-    return keepsOld ? 'entry && failing' : 'entry';
-  }
-  const marker = items.at(keepsOld ? -2 : -1)?.marker;
-  if (marker === undefined) plot.refuse('the versions of its tool carry no marker');
-  return `entry?.description?.includes(${literal(marker)})`;
-}
-
-function onResult(condition: string, message: string): (plot: Plot) => Check {
-  return (plot) => {
-    const isPlain = plot.faults.length + plot.changes.length === 0 && callOf(plot).items[0]?.madeUp;
-    return {
-      afterCall: [
-        isPlain && "if (calls.length === 0) stop(2, 'The call never reached the server.');",
-        faultIf(`${hasJudgedVersion(plot)} && ${condition}`, message),
-      ],
-    };
-  };
-}
-
-function metadataLost(plot: Plot): Check {
-  if (plot.cause === 'task') {
-    return onCall('calls.some((call) => !call.task)', 'a task-only tool was called plainly.')(plot);
-  }
-  const { items, arguments: args } = callOf(plot);
-  const headers = (headerParameters(items.at(-1)?.definition ?? {}) ?? [])
-    .filter(({ path }) => path.reduce<unknown>((at, key) => Object(at)[key], args) !== undefined)
-    .map(({ header }) => `mcp-param-${header.toLowerCase()}`);
-  if (plot.wire !== 'http' || headers.length === 0) plot.refuse('it shows no header to look for');
-  // The SDK may list again and repeat the call, but the first one has already gone out bare.
-  const lacksHeader = `calls.some((call) => ${literal(headers)}.some((name) => !(name in call.headers)))`;
-  return onCall(lacksHeader, 'the call lacks an Mcp-Param header.')(plot);
-}
-
 function storm(plot: Plot): Check {
   const burst = Math.max(...plot.changes.map(({ announce = true }) => Number(announce)));
   const asked = plot.steps.filter((step) => step.do === 'list' || step.do === 'refresh').length;
@@ -313,26 +210,7 @@ const CHECKS: Record<RuleId, (plot: Plot) => Check> = {
   'walk-unbounded': unbounded,
   'partial-exposed': exposed,
   'definition-altered': altered,
-  'invalid-output-accepted': onResult(
-    'calls.length > 0 && outcome.ok',
-    'a result that breaks the outputSchema was accepted.',
-  ),
-  'valid-output-rejected': onResult(
-    'calls.length > 0 && !outcome.ok',
-    'a valid result was rejected: ${outcome.error.message}',
-  ),
-  'tool-uncallable': onCall('calls.length === 0', 'the call never reached the server.'),
-  'call-misrouted': onCall(
-    'calls.some((call) => call.name !== subject)',
-    'the call reached another tool.',
-  ),
-  'tool-metadata-lost': metadataLost,
-  'invalid-input-sent': onCall('calls.length > 0', 'invalid arguments reached the server.'),
-  'unlisted-tool-callable': (plot) => {
-    callOf(plot);
-    const message = 'a tool outside the list was called and its result accepted.';
-    return { afterCall: faultIf('!entry && calls.length > 0 && outcome.ok', message) };
-  },
+  ...CALL_CHECKS,
   'relist-storm': storm,
   'client-hung': hung,
   'client-crashed': crashed,

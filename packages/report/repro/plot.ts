@@ -141,3 +141,13 @@ export function hasTwins(version: Version): boolean {
   const items = itemsIn(version);
   return new Set(items.map((item) => item.identity)).size < items.length;
 }
+
+/** Whether the server does anything for which a client may throw, or keep an older list. */
+export function excusesRefusal({ versions, faults, oldCursors }: Plot): boolean {
+  const isBroken = (version: Version): boolean =>
+    version.endless ||
+    version.cyclic ||
+    hasTwins(version) ||
+    version.pages.some(({ next }) => next !== undefined && typeof next !== 'string');
+  return faults.length > 0 || oldCursors === 'expire' || [...versions.values()].some(isBroken);
+}

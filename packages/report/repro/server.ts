@@ -9,7 +9,7 @@ import {
   type JsonObject,
   type ListKind,
 } from '#model';
-import type { Check } from './checks.js';
+import type { Check } from './check.js';
 import { indented, literal, type Code } from './code.js';
 import { itemsIn, listsOf, versionsIn, type Plot } from './plot.js';
 

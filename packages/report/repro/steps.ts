@@ -1,5 +1,5 @@
 import type { ListKind, Step } from '#model';
-import type { Check } from './checks.js';
+import type { Check } from './check.js';
 import { indented, literal, type Code } from './code.js';
 import { isHeldAt, type Plot } from './plot.js';
 import { changeCall } from './server.js';
@@ -15,9 +15,11 @@ const WIRE_MS = 100;
 const ORDER_MATTERS = ['shared-id', 'many-tools', 'wrong-validator', 'odd-name', 'other'];
 
 function listFunction(plot: Plot, check: Check): Code {
+  const countsRequests = check.afterCall && plot.changes.length > 0;
   const hasOtherLists = [...plot.versions.values()].some(({ list }) => list !== plot.list);
   return [
     check.afterCall && 'let listed = [];',
+    countsRequests && 'let listedAt;',
     'async function list(kind) {',
     indented(
       'const { ok, value: entries, error } = await attempt(() => client.list(kind));',
@@ -25,6 +27,7 @@ function listFunction(plot: Plot, check: Check): Code {
       !check.onRefusal && 'if (!ok) return console.log(`list() threw: ${error.message}`);',
       hasOtherLists && `if (kind !== '${plot.list}') return entries;`,
       check.afterCall && 'listed = entries;',
+      countsRequests && 'listedAt = requests;',
       check.onList,
       'return entries;',
     ),
