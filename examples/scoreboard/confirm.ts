@@ -1,0 +1,71 @@
+import { mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { UsageError, type Finding, type Report } from '../../dist/kit/index.js';
+import { readJsonFile, renderRepro, slugOf, writeTextFile } from '../../dist/report/index.js';
+import type { Contender } from './contenders.js';
+import { HERE, ROOT } from './install.js';
+
+/** What a program that does not use the judge saw. */
+export interface Confirmation {
+  by: 'repro' | 'script';
+  confirmed: boolean;
+  output: string;
+}
+
+const TIMEOUT_MS = 120_000;
+const PLACEHOLDER = /stop\(2, 'Put your client in connect\(\).*/;
+// A worker is offered a URL beside the command, and the file serves only the wire that was used.
+const CONNECT = `const { default: adapter } = await import(${JSON.stringify(new URL('adapter.ts', import.meta.url).href)});
+  return adapter.connect({ url: async () => 'http://127.0.0.1:0/', ...server }, []);`;
+
+/** Gives the folder this SDK under its real name, so that a reproduction runs there unchanged. */
+function linkSdk(alias: string, folder: string): void {
+  const installed = realpathSync(join(ROOT, 'node_modules', alias));
+  const { name } = readJsonFile(join(installed, 'package.json')) as { name: string };
+  const link = join(folder, 'node_modules', name);
+  mkdirSync(dirname(link), { recursive: true });
+  rmSync(link, { force: true });
+  symlinkSync(installed, link, 'junction');
+}
+
+async function observe(
+  { key }: Contender,
+  by: Confirmation['by'],
+  args: string[],
+): Promise<Confirmation> {
+  const { exitCode, all } = await execa(process.execPath, args, {
+    cwd: ROOT,
+    env: { SCOREBOARD_CLIENT: key },
+    all: true,
+    reject: false,
+    timeout: TIMEOUT_MS,
+  });
+  // A crash exits 1 too, so the line has to be there.
+  const fault = exitCode === 1 ? /^FAULT: (.*)/m.exec(all)?.[1] : undefined;
+  return { by, confirmed: fault !== undefined, output: fault ?? all.slice(-1000) };
+}
+
+/** Runs the finding's stand-alone reproduction or, where `repro` writes none, its script. */
+export async function confirm(
+  contender: Contender,
+  finding: Finding,
+  client: Report['client'],
+  folder: string,
+): Promise<Confirmation> {
+  let code: string;
+  try {
+    code = renderRepro(finding, client);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return observe(contender, 'script', ['--import', 'tsx', join(HERE, 'scripts.ts'), finding.id]);
+  }
+  const file = join(folder, `${slugOf(finding.id)}.mjs`);
+  writeTextFile(
+    file,
+    code.replace(PLACEHOLDER, () => CONNECT),
+  );
+  if (contender.sdk === undefined) return observe(contender, 'repro', ['--import', 'tsx', file]);
+  linkSdk(contender.sdk, folder);
+  return observe(contender, 'repro', [file]);
+}
