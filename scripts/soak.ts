@@ -8,6 +8,7 @@ import { wholeNumber } from '../test/zoo/options.js';
 import { inPool } from '../test/zoo/pool.js';
 
 const CASES_PER_CHECK = 100;
+const CHECKS_PER_LOG_LINE = 50;
 const ERAS: Era[] = ['legacy', 'modern'];
 const names = rightClients.map((create) => create().name);
 
@@ -49,6 +50,7 @@ for (let thread = 0; thread < options.load; thread++) {
 
 const cases = { total: 0, pass: 0, warn: 0, fail: 0, skipped: 0 };
 const alarms = new Set<string>();
+let finished = 0;
 const started = performance.now();
 
 await inPool(checks, options.jobs, async ({ client, route, seed, runs }) => {
@@ -60,7 +62,9 @@ await inPool(checks, options.jobs, async ({ client, route, seed, runs }) => {
     alarms.add(alarm);
     console.log(`FAIL ${alarm}, seed ${seed}\n  ${message}\n  ${JSON.stringify(scenario)}`);
   }
-  if (process.stderr.isTTY) process.stderr.write(`${cases.total} of ${options.cases}\r`);
+  const progress = `${cases.total} of ${options.cases}`;
+  if (process.stderr.isTTY) process.stderr.write(`${progress}\r`);
+  else if (++finished % CHECKS_PER_LOG_LINE === 0) console.error(progress);
 });
 
 const seconds = Math.round((performance.now() - started) / 1000);

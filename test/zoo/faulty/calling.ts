@@ -135,6 +135,19 @@ export const calling = [
     },
   ),
   bug(
+    'keeps a tool with a bad header annotation',
+    {
+      id: 'tool-metadata-lost/invalid-header',
+      shownBy: 'bad-header-annotation',
+      route: MODERN_HTTP,
+    },
+    class extends Client {
+      protected override offers() {
+        return true;
+      }
+    },
+  ),
+  bug(
     'sends any arguments',
     { id: 'invalid-input-sent/unchecked', shownBy: 'invalid-arguments' },
     class extends Client {

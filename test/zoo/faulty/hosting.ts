@@ -43,8 +43,28 @@ export const hosting = [
     },
   ),
   bug(
+    'throws when two servers share a name',
+    {
+      id: 'catalog-refused/other',
+      shownBy: 'same-name-on-two-servers',
+      field: 'duplicates across servers',
+    },
+    class extends Host {
+      override async list(kind: ListKind) {
+        const answer = await super.list(kind);
+        const names = this.members.flatMap((member) => member.peek(kind).map(({ name }) => name));
+        if (kind === 'tools' && new Set(names).size < names.length) throw new Error('name clash');
+        return answer;
+      }
+    },
+  ),
+  bug(
     'hides that a server failed',
-    { id: 'catalog-incomplete/failed-page', shownBy: 'page-always-fails', field: 'failed page' },
+    {
+      id: 'catalog-incomplete/server-left-out',
+      shownBy: 'page-always-fails',
+      field: 'failed page',
+    },
     class extends Host {
       override async list(kind: ListKind) {
         const answer = await super.list(kind);

@@ -1,4 +1,4 @@
-import { ERROR_CODES } from '#model';
+import { ERROR_CODES, type ListKind } from '#model';
 import { Client } from '../client/client.js';
 import { TimedOut, within } from '../client/deadline.js';
 import { BoundReached, MalformedPage, hasCode, hasPage } from '../client/walker.js';
@@ -55,6 +55,25 @@ export const stopping = [
     class extends Client {
       protected override nextCursor(page: Page, walk: Walk) {
         return this.catalogs.has(walk.kind) ? undefined : super.nextCursor(page, walk);
+      }
+    },
+  ),
+  bug(
+    'reads one page after list_changed, and all on a refresh',
+    {
+      id: 'catalog-incomplete/first-page-on-refresh',
+      shownBy: 'page-added',
+      field: 'first page only',
+    },
+    class extends Client {
+      private readonly toldAt = new Map<ListKind, number>();
+      protected override onListChanged(kind: ListKind) {
+        super.onListChanged(kind);
+        this.toldAt.set(kind, this.invalidations[kind]);
+      }
+      protected override nextCursor(page: Page, walk: Walk) {
+        const wasTold = this.catalogs.has(walk.kind) && this.toldAt.get(walk.kind) === walk.asOf;
+        return wasTold ? undefined : super.nextCursor(page, walk);
       }
     },
   ),

@@ -157,7 +157,7 @@ export const wires = [
     'shows no tools once the session has expired',
     {
       id: 'catalog-incomplete/closed',
-      shownBy: 'session-expires.refresh',
+      shownBy: 'session-ends-between-walks',
       field: 'session expiry',
       route: { wire: 'http' },
     },

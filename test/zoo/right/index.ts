@@ -4,6 +4,7 @@ import { Host } from '../client/host.js';
 import { Background, Debouncing, Eager } from './background.js';
 import { Caching, PageCaching } from './caching.js';
 import { Lazy, Minimal } from './lazy.js';
+import { Polling, Transactional } from './restless.js';
 import { Retrying } from './retrying.js';
 import { Doubting, Racing } from './rewalking.js';
 import { Strict } from './strict.js';
@@ -26,4 +27,6 @@ export const rightClients: Factory[] = [
   factoryOf('strict', Strict),
   factoryOf('doubting', Doubting),
   factoryOf('racing', Racing),
+  factoryOf('polling', Polling),
+  factoryOf('transactional', Transactional),
 ];
