@@ -1,4 +1,4 @@
-import { marked, type JsonObject } from '#model';
+import { Memo, jsonCopy, marked, type JsonObject } from '#model';
 
 /** Sets the kit's own definitions apart from a user's, which shrinking must not replace. */
 export const MADE_UP = 'Made up by pagewalk.';
@@ -46,6 +46,7 @@ const KINDS = {
   'shared-id-integer': output(integer, { $id: SHARED_ID }),
   'shared-id-string': output(string, { $id: SHARED_ID }),
   '2020-12': output({ type: 'array', prefixItems: [integer, string], minItems: 2 }),
+  tuple: output({ type: 'array', prefixItems: [integer], items: false }),
   'declared-2020-12': {
     inputSchema: { $schema: DRAFT_2020_12, type: 'object' },
     ...output({ type: 'array', prefixItems: [integer], minItems: 1 }, { $schema: DRAFT_2020_12 }),
@@ -67,6 +68,11 @@ const KINDS = {
 
 export type ToolKind = keyof typeof KINDS;
 
+const made = new Memo<JsonObject>(1000);
+
 export function tool(name: string, kind: ToolKind): JsonObject {
-  return marked({ name, description: MADE_UP, inputSchema: { type: 'object' }, ...KINDS[kind] });
+  const make = (): JsonObject =>
+    marked({ name, description: MADE_UP, inputSchema: { type: 'object' }, ...KINDS[kind] });
+  // A copy, since a user's own property may change the scenario that it is given.
+  return jsonCopy(made.get(`${kind} ${name}`, make)) as JsonObject;
 }

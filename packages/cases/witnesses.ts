@@ -46,6 +46,7 @@ const WITNESSES: { [Rule in RuleId]?: Partial<Record<CauseOf<Rule>, string[]>> }
     'shared-id': SHARED_ID,
     dialect: DIALECT,
     'odd-name': ODD_NAME,
+    'same-name': ['same-name-on-two-servers'],
     'undeclared-list': ['no-capabilities'],
   },
   'catalog-duplicated': {

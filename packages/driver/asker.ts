@@ -14,7 +14,7 @@ import { scrub } from './scrub.js';
 const TICK_MS = 10;
 
 /** Thrown through the steps when a case cannot go on. The history says why. */
-export class CaseOver extends Error {}
+export const CASE_OVER = new Error('The case is over');
 
 export type Question = Omit<AskEvent, 'type' | 'ask'>;
 
@@ -105,12 +105,12 @@ export class Asker {
   crash(cause: 'exit' | 'uncaught-error', error: unknown): void {
     if (!this.failure)
       this.history.push({ type: 'crashed', cause, error: scrub(messageOf(error)) });
-    this.end(new CaseOver());
+    this.end(CASE_OVER);
   }
 
   stop(): void {
     this.stopWatching();
-    this.failure ??= new CaseOver();
+    this.failure ??= CASE_OVER;
   }
 
   private record(answer: AnswerEvent): void {
@@ -127,7 +127,7 @@ export class Asker {
   private tick(): void {
     const { waiter, history, limits, reading } = this;
     if (!waiter || this.failure) return;
-    if (reading.isOver) return this.end(new CaseOver());
+    if (reading.isOver) return this.end(CASE_OVER);
     if (history.length !== this.seenEvents) {
       this.seenEvents = history.length;
       this.idleMs = 0;
@@ -137,6 +137,6 @@ export class Asker {
     void limits.advance?.(TICK_MS);
     if (this.idleMs < (reading.record.owesAnswer ? limits.watchMs : limits.timeoutMs)) return;
     history.push({ type: 'hung', ask: waiter.ask });
-    this.end(new CaseOver());
+    this.end(CASE_OVER);
   }
 }

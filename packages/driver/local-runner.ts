@@ -7,7 +7,7 @@ import {
 } from '#model';
 import { sleep } from '#server';
 import { checkConnection } from './adapter-check.js';
-import { Asker, CaseOver } from './asker.js';
+import { Asker, CASE_OVER } from './asker.js';
 import { resultOf } from './case-result.js';
 import type { CaseResult, CaseRunner, Patience } from './runner.js';
 import { forgetEnvironment, scrub } from './scrub.js';
@@ -70,7 +70,7 @@ class CaseRun {
       await this.play();
       finished = true;
     } catch (error) {
-      if (!(error instanceof CaseOver)) throw error;
+      if (error !== CASE_OVER) throw error;
     } finally {
       asker.stop();
       // The verdict is on what happened up to here, not on how the client takes the teardown.
@@ -104,7 +104,7 @@ class CaseRun {
       this.taker = new StepTaker(stage, asker, connection, target.lists, pacing);
       await this.taker.take(stepsOf(scenario));
       stage.main.onListRequest = undefined;
-      if (stage.reading.isOver) throw new CaseOver();
+      if (stage.reading.isOver) throw CASE_OVER;
       this.closing = true;
       await asker.ask({ op: 'close', list }, () => connection.close());
     }

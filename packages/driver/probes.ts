@@ -1,5 +1,6 @@
 import type { Match, View } from '#judge';
 import {
+  Memo,
   isObject,
   type Item,
   type Json,
@@ -10,6 +11,7 @@ import {
   type Step,
 } from '#model';
 import { INVALID_KINDS } from '#values';
+import { withContent } from '#server';
 import { resultFits, toolValues, type ToolValues } from './tool-values.js';
 
 type CallStep = Extract<Step, { do: 'call' }>;
@@ -18,6 +20,7 @@ const TWINS: ProbeKind[] = ['valid', 'wrong-type', 'handler'];
 const THOROUGH: ProbeKind[] = [
   'valid',
   'odd-valid',
+  'dialect-valid',
   ...INVALID_KINDS,
   'no-structured-content',
   'other-schema',
@@ -44,6 +47,9 @@ function tellingApart(own: ToolValues, rivals: Item[]): JsonObject[] {
   });
 }
 
+/** Generated cases draw on a few names, and nothing changes a probe. */
+const plainProbes = new Memo<Probe[]>(2000);
+
 /** Makes the probes of one `call` step from the client's latest list. */
 export class ProbeMaker {
   private readonly matches: Match[];
@@ -68,17 +74,26 @@ export class ProbeMaker {
       this.note('a step names a tool that the client did not list');
     for (const index of reverse ? order.toReversed() : order) {
       const match = matches[index] as Match;
-      // Made-up tools differ only in name and place, so the outer two stand for the rest.
-      const isOuter = index === order[0] || index === order.at(-1);
-      const isPlain =
-        match.items.every((item) => item.madeUp) && this.editionsOf(match).length === 1;
-      const kinds = probes ?? (isPlain && !isOuter ? TWINS : THOROUGH);
-      const made = this.probesOf(match, index, kinds, probes !== undefined);
+      const { entry, items, log } = match;
+      const isPlain = items.every((item) => item.madeUp) && this.editionsOf(match).length === 1;
+      // Made-up tools differ only in name and place, so the first stands for the rest.
+      const isTypical = isPlain && index !== order[reverse ? order.length - 1 : 0];
+      const make = (): Probe[] =>
+        this.probesOf(match, index, probes ?? (isTypical ? TWINS : THOROUGH), probes !== undefined);
+      const neighbour = isTypical ? '' : this.neighbourOf(index)[0]?.key;
+      const isReusable = isPlain && !probes && !this.scripts[log.server]?.handlers;
+      const made = isReusable
+        ? plainProbes.get(`${items[0]?.key}${neighbour}${entry.name}`, make)
+        : make();
       yield* reverse ? made.toReversed() : made;
       // A run of bad results would excuse a client that refuses the next tool.
       if (!reverse && made.length > 2 && made[0]?.kind === 'valid') yield made[0];
     }
     if (probes?.includes('unlisted')) yield this.unlisted();
+  }
+
+  private neighbourOf(index: number): Item[] {
+    return (this.matches[index + 1] ?? this.matches[index - 1])?.items ?? [];
   }
 
   /** Every definition that the tool has had so far. */
@@ -125,12 +140,13 @@ export class ProbeMaker {
     const resultsOf = (kind: ProbeKind): JsonObject[] => {
       if (kind === 'valid' || kind === 'invalid-input') return valid;
       if (kind === 'odd-valid') return structured(output.oddValid);
+      if (kind === 'dialect-valid') return structured(output.dialectValid);
       if (kind === 'no-structured-content') return own.hasSchema && output.compiles ? [TEXT] : [];
       if (kind === 'handler')
         return this.handlerOf(match).filter((result) => withErrors || result.isError !== true);
       if (kind === 'unlisted') return [];
       if (kind === 'other-schema') {
-        const neighbour = (this.matches[index + 1] ?? this.matches[index - 1])?.items ?? [];
+        const neighbour = this.neighbourOf(index);
         return tellingApart(
           own,
           [...editions.map(({ edition }) => edition), ...neighbour].filter(
@@ -158,14 +174,16 @@ export class ProbeMaker {
           server: log.server,
           tool: identity,
           arguments: sent,
-          result,
+          result: withContent(result),
           resultFits: {},
           argumentsFit: {},
         };
         for (const { edition, values } of editions) {
           // Dialects disagree on this value by design, so `fits` is in doubt; its own one is not.
-          const isOwnDialect = kind === 'dialect' && edition.key === item.key;
-          const fits = isOwnDialect ? false : resultFits(values, result.structuredContent);
+          const isOwnDialect = kind.startsWith('dialect') && edition.key === item.key;
+          const fits = isOwnDialect
+            ? kind === 'dialect-valid'
+            : resultFits(values, result.structuredContent);
           const argumentsFit = values.input.compiles ? values.input.fits(sent) : undefined;
           if (fits !== undefined) probe.resultFits[edition.key] = fits;
           if (argumentsFit !== undefined) probe.argumentsFit[edition.key] = argumentsFit;

@@ -1,3 +1,5 @@
+import { Memo } from '#model';
+
 const MAX_LENGTH = 240;
 const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie|session/i;
 
@@ -17,25 +19,24 @@ const MASKS: [RegExp, string][] = [
   ],
 ];
 
-const scrubbed = new Map<string, string>();
+const scrubbed = new Memo<string>(1000);
 
-/** A client's error as one short line without a time, port, path, credential or environment value. */
-export function scrub(error: string): string {
-  const known = scrubbed.get(error);
-  if (known !== undefined) return known;
-  let text = error
-    .slice(0, 20 * MAX_LENGTH)
-    .replaceAll(process.cwd().length > 1 ? process.cwd() : '\0', '.');
+function mask(error: string): string {
+  const folder = process.cwd();
+  let text = folder.length > 1 ? error.replaceAll(folder, '.') : error;
   for (const [name, value = ''] of environment()) {
     if (value.length >= (SECRET_NAME.test(name) ? 6 : 12))
       text = text.replaceAll(value, '<environment>');
   }
-  for (const [pattern, mask] of MASKS) text = text.replace(pattern, mask);
+  for (const [pattern, replacement] of MASKS) text = text.replace(pattern, replacement);
   text = text.replace(/\s+/g, ' ').trim();
-  if (text.length > MAX_LENGTH) text = `${text.slice(0, MAX_LENGTH)}…`;
-  if (scrubbed.size >= 1000) scrubbed.clear();
-  if (error.length < 20 * MAX_LENGTH) scrubbed.set(error, text);
-  return text;
+  return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
+}
+
+/** A client's error as one short line without a time, port, path, credential or environment value. */
+export function scrub(error: string): string {
+  const start = error.slice(0, 20 * MAX_LENGTH);
+  return scrubbed.get(start, () => mask(start));
 }
 
 let variables: [string, string | undefined][] | undefined;

@@ -50,7 +50,8 @@ export class Stage {
   /** Starts a step or a poll, with a new request budget. */
   begin(step: number, isPoll = false): void {
     for (const { state } of this.servers) {
-      state.spent.clear();
+      // Zeroed, not cleared: a cleared Map allocates again, and this runs for every probe.
+      for (const method of state.spent.keys()) state.spent.set(method, 0);
       state.triggers.step = step;
       state.triggers.paused = isPoll;
     }
@@ -59,7 +60,6 @@ export class Stage {
   arm(result: JsonObject | undefined): void {
     for (const { state } of this.servers) {
       state.armed = result;
-      state.spent.delete('tools/call');
     }
   }
 

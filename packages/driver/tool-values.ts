@@ -1,7 +1,13 @@
 import { isObject, madeUpResult, type Item, type Json } from '#model';
 import { valuesOf, type SchemaValues } from '#values';
 
-const KNOWN = { compiles: true, reason: undefined, valid: undefined, oddValid: undefined };
+const KNOWN = {
+  compiles: true,
+  reason: undefined,
+  valid: undefined,
+  oddValid: undefined,
+  dialectValid: undefined,
+};
 
 /** The made-up schemas are known, so their values need no validator. A test holds them to ajv. */
 function madeUpOutput(name: string): SchemaValues {

@@ -1,4 +1,5 @@
 import type {
+  AskEvent,
   FailureEvent,
   FailureReason,
   Item,
@@ -17,6 +18,8 @@ export interface Fetch {
   cursor: Json | undefined;
   /** The driver asked for this page by itself, so it is no part of a walk. */
   single: boolean;
+  /** The driver was waiting for no answer, so the client sent it of its own accord. */
+  unasked: boolean;
   page?: PageEvent;
   failure?: FailureReason;
   endedAt?: number;
@@ -62,6 +65,8 @@ export class ListLog {
   /** The driver's waits, and the version that was current as each began. */
   readonly waits: { at: number; clock: number; version: number }[] = [];
   readonly pending = new Map<number, Fetch>();
+  /** The versions whose last page has been sent. */
+  readonly finishedVersions = new Set<number>();
   singleFetches = 0;
 
   constructor(
@@ -81,8 +86,9 @@ export class ListLog {
     this.versions.push(new Version(event, at));
   }
 
-  addRequest({ request, cursor }: RequestEvent, at: number, single: boolean): void {
-    const fetch = { at, cursor, single };
+  addRequest({ request, cursor }: RequestEvent, at: number, asked: AskEvent['op'][]): void {
+    const single = asked.includes('page');
+    const fetch = { at, cursor, single, unasked: asked.length === 0 };
     this.fetches.push(fetch);
     if (single) this.singleFetches++;
     this.pending.set(request, fetch);
@@ -97,6 +103,7 @@ export class ListLog {
     const fetch = this.end(page.request, at);
     if (!fetch) return;
     fetch.page = page;
+    if (isLast(page)) this.finishedVersions.add(page.version);
     const atIndex = (this.sent[page.index] ??= []);
     const known = atIndex.find((sent) => sent.page.version === page.version);
     if (known) {

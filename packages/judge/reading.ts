@@ -15,7 +15,7 @@ import { viewOf, type View } from './view.js';
 export class Reading {
   private readonly context: Context = { record: new CaseRecord(), notes: new Notes(), earlier: [] };
   private readonly rounds: Trials[] = [];
-  private readonly badResults: BadResults = { inARow: 0, tools: new Set() };
+  private readonly badResults: BadResults = { inARow: 0, tools: [] };
   private readonly eventRules: Rule[];
   private position = 0;
   private skipped: string | undefined;
@@ -66,7 +66,7 @@ export class Reading {
     const { context, rules } = this;
     const { handshake } = this.record;
     for (const round of this.rounds) {
-      for (const group of round.groups.values()) {
+      for (const group of round.groups) {
         for (const rule of rules) rule.trials?.(group, context);
       }
     }

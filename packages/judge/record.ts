@@ -63,8 +63,8 @@ export class CaseRecord implements Terms {
       case 'version':
         return this.log(event).addVersion(event, at);
       case 'request': {
-        const single = [...this.open.values()].some((asked) => asked.event.op === 'page');
-        return this.log(event).addRequest(event, at, single);
+        const asked = Array.from(this.open.values(), (open) => open.event.op);
+        return this.log(event).addRequest(event, at, asked);
       }
       case 'page':
         this.disconnected.delete(event.server);

@@ -1,6 +1,7 @@
 import type { CauseOf, FailureReason } from '#model';
 import { versionsIn } from './excuses.js';
 import { pagesOf, type Fetch, type ListLog } from './list-log.js';
+import type { CaseRecord } from './record.js';
 import { declaresDialect, hasOddName, isOddCursor, schemaIds } from './traits.js';
 import { quote, type Causes } from './verdict.js';
 
@@ -53,19 +54,28 @@ export function whyItStopped(log: ListLog, walk: Fetch[]): Causes<'catalog-incom
 }
 
 /** Why a client may have refused what these requests got. */
-export function whyItRefused(log: ListLog, fetches: Fetch[]): Causes<'catalog-refused'> {
+export function whyItRefused(
+  record: CaseRecord,
+  log: ListLog,
+  fetches: Fetch[],
+  mild?: CauseOf<'catalog-refused'>,
+): Causes<'catalog-refused'> {
   const pages = pagesOf(fetches);
   const items = versionsIn(log, fetches).flatMap((version) => version.items);
   const ids = log.versions.flatMap((version) => version.items.flatMap(schemaIds));
+  const others = record.logsOf(log.list).filter((other) => other !== log);
   if (fetches.some(({ failure }) => failure === 'unknown-cursor')) return ['altered-cursor'];
   return [
     pages.some(({ next }) => next !== undefined) && 'several-pages',
     pages.some(({ next }) => next === '') && 'empty-cursor',
     pages.some((page) => page.items.length === 0) && 'empty-page',
+    items.some(({ identity }) => others.some((other) => other.servedByIdentity.has(identity))) &&
+      'same-name',
     new Set(ids).size < ids.length && 'shared-id',
     items.some(declaresDialect) && 'dialect',
-    isOddCursor(pages.at(-1)?.next) && 'odd-cursor',
     items.some(hasOddName) && 'odd-name',
-    'other',
+    // The causes above need proof from another case, so a defensible one may stand behind them.
+    !mild && isOddCursor(pages.at(-1)?.next) && 'odd-cursor',
+    mild ?? 'other',
   ];
 }

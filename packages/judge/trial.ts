@@ -1,5 +1,5 @@
 import type { AnswerEvent, CallEvent, Item, Probe, Subject } from '#model';
-import { isFinished, isLast, pagesOf, type ListLog } from './list-log.js';
+import { isFinished, pagesOf, type ListLog } from './list-log.js';
 import type { CaseRecord } from './record.js';
 import { Setting } from './setting.js';
 import type { Share } from './standing.js';
@@ -53,13 +53,15 @@ function agreed(fits: Record<string, boolean>, items: Item[]): boolean | undefin
 /** The bad results that a client has had lately, across all its lists. */
 export interface BadResults {
   inARow: number;
-  tools: Set<string>;
+  /** By server: the tools whose last result was bad. */
+  tools: Set<string>[];
 }
 
 /** Turns the probes that follow one `list` answer into trials. */
 export class Trials {
-  /** By phase, server and tool. */
-  readonly groups = new Map<string, Trial[]>();
+  readonly groups: Trial[][] = [];
+  /** By server, then by tool: the groups that still take trials. */
+  private readonly open: { phase: number; groups: Map<string, Trial[]> }[] = [];
   private readonly freshVersions = new Map<Share, number | undefined>();
 
   constructor(
@@ -67,51 +69,67 @@ export class Trials {
     readonly view: View,
     private readonly badResults: BadResults,
   ) {
-    for (const share of view.shares) this.freshVersions.set(share, this.versionWalkedFor(share));
+    for (const share of view.shares) {
+      if (share.log.versions.length > 1)
+        this.freshVersions.set(share, this.versionWalkedFor(share));
+    }
   }
 
   /** Adds the probe, unless it is void. */
   add(probe: Probe, askedAt: number, answer: AnswerEvent, at: number): void {
-    const { record, view } = this;
-    const share = view.shares.find(({ log }) => log.server === probe.server);
-    if (!share || record.isDisconnected(probe.server)) return;
+    const { record, view, badResults } = this;
+    const { server, tool } = probe;
+    const share = view.shares.find(({ log }) => log.server === server);
+    if (!share || record.isDisconnected(server)) return;
     const first = record.calls.findLastIndex((call) => call.at < askedAt) + 1;
-    const arrivals = record.calls.slice(first);
-    const callAt = arrivals[0]?.at ?? at;
-    // No page can make a name callable that no version has.
-    const mayBeServed = view.shares.some(({ log }) =>
-      log.versions.some((version) => version.byIdentity.has(probe.tool)),
-    );
-    if (mayBeServed && view.shares.some(({ log }) => wasDisturbed(log, view, callAt))) return;
-
+    if (this.isVoid(tool, record.calls[first]?.at ?? at)) return;
     const isListed = probe.kind !== 'unlisted';
-    const items = isListed ? this.definitionsInPlay(share, probe.tool) : [];
+    const items = isListed ? this.definitionsInPlay(share, tool) : [];
     if (!items) return;
-    const calls = arrivals.map((call) => call.event);
-    const isOurs = ({ server, name, lacks }: CallEvent): boolean =>
-      server === probe.server && name === probe.tool && !lacks;
-    const key = `${probe.server} ${probe.tool}`;
-    // A notification or a single page may cost a tool its validator, so twins count on one side only.
-    const phase = `${share.log.notifications.length} ${share.log.singleFetches} ${key}`;
-    const group = this.groups.get(phase) ?? [];
-    this.groups.set(phase, group);
-    group.push({
+
+    const calls = record.calls.slice(first).map((call) => call.event);
+    const badTools = (badResults.tools[server] ??= new Set());
+    this.groupOf(share.log, tool).push({
       probe,
       at,
       calls,
-      delivered: calls.length > 0 && calls.every(isOurs),
+      delivered:
+        calls.length > 0 &&
+        calls.every((call) => call.server === server && call.name === tool && !call.lacks),
       accepted: answer.error === undefined,
       error: answer.error,
       resultFits: agreed(probe.resultFits, items),
       argumentsFit: agreed(probe.argumentsFit, items),
-      followsBadResults: this.badResults.inARow >= 3 || this.badResults.tools.has(key),
+      followsBadResults: badResults.inARow >= 3 || badTools.has(tool),
       setting: isListed ? new Setting(record, share, items, view.at, at) : undefined,
     });
     if (calls.length === 0) return;
     const wasBad = answer.error !== undefined || probe.result.isError === true;
-    this.badResults.inARow = wasBad ? this.badResults.inARow + 1 : 0;
-    if (wasBad) this.badResults.tools.add(key);
-    else this.badResults.tools.delete(key);
+    badResults.inARow = wasBad ? badResults.inARow + 1 : 0;
+    if (wasBad) badTools.add(tool);
+    else badTools.delete(tool);
+  }
+
+  private isVoid(tool: string, callAt: number): boolean {
+    const { view } = this;
+    if (!view.shares.some(({ log }) => wasDisturbed(log, view, callAt))) return false;
+    // No page can make a name callable that no version has.
+    return view.shares.some(({ log }) =>
+      log.versions.some((version) => version.byIdentity.has(tool)),
+    );
+  }
+
+  /** A notification or a single page may cost a tool its validator, so it starts new groups. */
+  private groupOf(log: ListLog, tool: string): Trial[] {
+    const phase = log.notifications.length + log.singleFetches;
+    let open = this.open[log.server];
+    if (open?.phase !== phase) this.open[log.server] = open = { phase, groups: new Map() };
+    let group = open.groups.get(tool);
+    if (!group) {
+      open.groups.set(tool, (group = []));
+      this.groups.push(group);
+    }
+    return group;
   }
 
   /** The version of a walk that this very `list` made from start to end, if it made one. */
@@ -135,12 +153,16 @@ export class Trials {
       const walked = items.filter((item) => log.version(fresh).has(item));
       if (walked.length > 0) items = walked;
     }
-    const held = share.version ?? -1;
+    // A walk that ended as the answer was on its way may be in use already.
+    const { standing } = share;
+    const oldest = (standing.is === 'whole' ? standing.versions[0]?.number : share.version) ?? -1;
+    const walked = [...log.finishedVersions];
+    const latest = Math.max(...walked);
     const newer = new Set([
       ...log.notifications.filter(({ at }) => at > this.view.at).map(({ version }) => version),
-      ...log.sent
-        .flat()
-        .flatMap(({ page }) => (isLast(page) && page.version > held ? page.version : [])),
+      ...walked.filter(
+        (version) => version > (share.version ?? -1) || (version === latest && version > oldest),
+      ),
     ]);
     const later = [...newer].map((version) => log.version(version).byIdentity.get(tool));
     if (later.includes(undefined)) return undefined;

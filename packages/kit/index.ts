@@ -30,7 +30,7 @@ export {
   type Transport,
   type Wire,
 } from '#model';
-export { renderHtml, renderJson, renderJunit, renderTerminal } from '#report';
+export { renderFinding, renderHtml, renderJson, renderJunit, renderTerminal } from '#report';
 export { fakeServer, type FakeServer, type Hold } from '#server';
 export {
   check,

@@ -133,6 +133,11 @@ export const CAUSES = {
       'Read -32601 on either list as an empty list.',
     ),
     'odd-name': cause('A legal name, or a pair of similar ones, is refused.', BY_LOOKUP),
+    'same-name': cause('Two servers with an item of the same name are refused.', BY_LOOKUP),
+    'overlapping-walks': mild(
+      'Of two reloads at once, one throws.',
+      'Let the older one wait for the newer, and give both its result.',
+    ),
     'shared-id': cause('Two schemas with one `$id` are refused.', ISOLATE),
     dialect: cause('A 2020-12 schema is refused.', BY_DIALECT, KNOWS_2020_12),
     'optional-dialect': mild('A schema in an optional dialect is refused.', BY_DIALECT),

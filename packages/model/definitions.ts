@@ -69,7 +69,7 @@ export function itemOf(list: ListKind, script: ItemScript, server = 0): Item {
   const marker = markerIn(definition.description);
   return {
     identity: typeof identity === 'string' ? identity : '',
-    key: madeUp && marker ? marker : `${server}:${digest(definition).slice(0, 24)}`,
+    key: madeUp && marker ? marker : `${server}:${hash('sha1', JSON.stringify(definition))}`,
     marker,
     madeUp,
     definition,
@@ -84,9 +84,16 @@ export interface LaidOutPage {
   cacheScope: 'public' | 'private';
 }
 
-/** Made-up cursors differ between versions, so that a server can tell an old one from a new one. */
-export function madeUpCursor(version: number, pageIndex: number, server: number): string {
-  const owner = server === 0 ? '' : `s${server + 1}-`;
+const CURSOR_PREFIXES = { tools: '', prompts: 'pr-', resources: 're-', resourceTemplates: 'rt-' };
+
+/** Made-up cursors differ by server, list and version, so that one in the wrong place shows. */
+export function madeUpCursor(
+  list: ListKind,
+  version: number,
+  pageIndex: number,
+  server: number,
+): string {
+  const owner = `${server === 0 ? '' : `s${server + 1}-`}${CURSOR_PREFIXES[list]}`;
   return `${owner}${version === 0 ? '' : `v${version + 1}-`}p${pageIndex + 1}`;
 }
 
@@ -97,7 +104,7 @@ export function layOut(list: ListKind, listing: Listing, version = 0, server = 0
   return scripts.map((page, index) => {
     let next = page.next as Json | undefined;
     if (next === undefined && (listing.endless || index < scripts.length - 1)) {
-      next = madeUpCursor(version, index + 1, server);
+      next = madeUpCursor(list, version, index + 1, server);
       while (scripted.has(next)) next += '_';
     }
     return {

@@ -13,3 +13,4 @@ export * from './rules.js';
 export * from './scenario.js';
 export * from './scenario-schema.js';
 export * from './tool-traits.js';
+export * from './memo.js';

@@ -28,11 +28,11 @@ export function jsonCopy(value: unknown, depth = 0): Json | undefined {
   }
   const source = value as Record<string, unknown>;
   if (typeof source.toJSON === 'function') return jsonCopy(source.toJSON(), depth + 1);
-  const isBoxed = source instanceof String || source instanceof Number || source instanceof Boolean;
-  if (isBoxed) return jsonCopy(source.valueOf());
+  if (source.constructor !== Object && isBoxed(source)) return jsonCopy(source.valueOf());
   const copy: JsonObject = {};
   for (const key of Object.keys(source)) {
-    const field = jsonCopy(source[key], depth + 1);
+    const given = source[key];
+    const field = typeof given === 'string' ? given : jsonCopy(given, depth + 1);
     if (field === undefined) continue;
     // Assigning to `__proto__` would set the prototype instead of a field.
     if (key === '__proto__') Object.defineProperty(copy, key, { ...OWN_FIELD, value: field });
@@ -40,6 +40,9 @@ export function jsonCopy(value: unknown, depth = 0): Json | undefined {
   }
   return copy;
 }
+
+const isBoxed = (value: object): boolean =>
+  value instanceof String || value instanceof Number || value instanceof Boolean;
 
 const OWN_FIELD = { enumerable: true, writable: true, configurable: true };
 

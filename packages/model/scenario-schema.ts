@@ -20,6 +20,7 @@ export const FAULT_TYPES = [
 export const PROBE_KINDS = [
   'valid',
   'odd-valid',
+  'dialect-valid',
   'wrong-type',
   'coercible',
   'extra-field',

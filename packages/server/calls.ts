@@ -19,7 +19,8 @@ import { startTask } from './tasks.js';
 
 const text = (words: string): Json[] => [{ type: 'text', text: words }];
 
-function withContent(result: JsonObject): JsonObject {
+/** A result with the text of its `structuredContent`, unless it has content of its own. */
+export function withContent(result: JsonObject): JsonObject {
   if (result.content !== undefined) return result;
   const { structuredContent } = result;
   const content = structuredContent === undefined ? [] : text(JSON.stringify(structuredContent));

@@ -87,7 +87,7 @@ export class Catalog {
     const cacheScope = version.pages[0]?.cacheScope ?? 'private';
     if (!version.endless) return { items: [], next: undefined, ttlMs: 0, cacheScope };
     const items = [itemOf(this.list, `endless_${index + 1}`, this.server)];
-    const next = madeUpCursor(version.version, index + 1, this.server);
+    const next = madeUpCursor(this.list, version.version, index + 1, this.server);
     return { items, next, ttlMs: 0, cacheScope };
   }
 

@@ -58,7 +58,9 @@ export function httpExchange(
       if (!response.headersSent) response.writeHead(status, streams ? SSE_REPLY : JSON_REPLY);
       const text = JSON.stringify(message);
       writer.write(streams ? `event: message\ndata: ${text}\n\n` : text);
-      if (!isNotification) end();
+      // Node holds a write back until the next tick, so a later reply would overtake it.
+      if (isNotification) response.socket?.uncork();
+      else end();
     },
     hangUp: () => response.destroy(),
     header: (name) => request.headersDistinct[name]?.join(', '),

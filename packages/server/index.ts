@@ -2,3 +2,4 @@ export { WiredServer, fakeServer, serveStreams, type FakeServer } from './fake-s
 export { every, nextTurn, sleep } from './real-time.js';
 export { ServerState } from './state.js';
 export type { Hold } from './triggers.js';
+export { withContent } from './calls.js';

@@ -64,6 +64,13 @@ export class Panel implements Guards {
     return ownAccepts ? 'disputed' : 'dialect';
   }
 
+  fitsOwnDialectOnly(value: Json): boolean {
+    if (isDisputed(value, this.document)) return false;
+    const agrees = (validator: Validator): boolean =>
+      this.vote(validator, value) === validator.reading.own;
+    return this.dialectMatters && this.validators.every(agrees);
+  }
+
   /** Whether a subschema accepts a value. It only guides a search, and confirms nothing. */
   admits(schema: Schema, value: Json): boolean {
     const strictest = this.validators.findLast(({ reading }) => reading.own)!;

@@ -25,6 +25,8 @@ export interface SchemaValues {
   readonly valid: Json | undefined;
   /** Another valid value, made of things that look missing: 0, "", false, null, [] and {}. */
   readonly oddValid: Json | undefined;
+  /** Valid in the schema's own dialect, and invalid in another. */
+  readonly dialectValid: Json | undefined;
   readonly invalid: InvalidValues;
   /** `undefined` where right validators may differ. */
   fits(value: Json): boolean | undefined;

@@ -73,3 +73,12 @@ export function findOddValid(panel: Panel, valid: Json): Json | undefined {
   // Before 2026-07-28 a result can only be an object, so it stays one where `valid` is one.
   return search(panel, true, isRecord(valid) ? ['object'] : OTHER_TYPES, isWanted);
 }
+
+export function findDialectValid(panel: Panel): Json | undefined {
+  if (!panel.dialectMatters) return undefined;
+  const sampler = new Sampler(panel, { odd: false, careful: false, deepest: 5 });
+  return unlessGivenUp(() => {
+    const samples = take(sampler.samples([panel.document.root], 0, { types: ['object'] }), 24);
+    return [...samples].find((value) => panel.fitsOwnDialectOnly(value));
+  });
+}

@@ -4,7 +4,7 @@ import { findInvalid } from './invalid.js';
 import { GiveUp, LIMITS, REASONS, isTooDeep } from './limits.js';
 import { Panel } from './panel.js';
 import { isSchema, type Schema, type SchemaValues } from './types.js';
-import { findOddValid, findValid } from './valid.js';
+import { findDialectValid, findOddValid, findValid } from './valid.js';
 
 /** The validators of a schema, or the reason why it has none. */
 function compile(text: string): Panel | string {
@@ -30,6 +30,7 @@ function lazyValues(compiled: () => Panel | string): SchemaValues {
   };
   const valid = once(() => withPanel(findValid));
   const invalid = once(() => withPanel((panel) => findInvalid(panel, valid())) ?? {});
+  const dialectValid = once(() => withPanel(findDialectValid));
   const oddValid = once(() => {
     const plain = valid();
     return plain === undefined ? undefined : withPanel((panel) => findOddValid(panel, plain));
@@ -46,6 +47,9 @@ function lazyValues(compiled: () => Panel | string): SchemaValues {
     },
     get oddValid() {
       return structuredClone(oddValid());
+    },
+    get dialectValid() {
+      return structuredClone(dialectValid());
     },
     get invalid() {
       return structuredClone(invalid());

@@ -103,6 +103,22 @@ describe('invalid-output-accepted', () => {
     expect(edited().walk().ask('list').gives(name).accepts('a', probe).seen).toEqual([]);
   });
 
+  test('a walk that ended as the answer was on its way may be in use', () => {
+    const scribe = one()
+      .version([[toolWith('a'), 'a']])
+      .ask('list')
+      .walk()
+      .gives('a');
+    const fits = Object.fromEntries(
+      [
+        ['a', false],
+        [toolWith('a'), true],
+      ].map(([item, fit]: any) => [itemOf('tools', item).key, fit]),
+    );
+    (scribe.probe('a').history.at(-1) as any).probe.resultFits = fits;
+    expect(scribe.arrives('a').answer().seen).toEqual([]);
+  });
+
   test('nothing is owed before outputSchema or dialects existed, or for an error', () => {
     expect(one('a', { revision: '2025-03-26' }).accepts('a', invalid).seen).toEqual([]);
     expect(one('a', { revision: '2025-06-18' }).accepts('a', invalid).seen).toHaveLength(1);

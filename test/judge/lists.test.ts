@@ -180,12 +180,12 @@ describe('catalog-refused', () => {
       ],
       1,
     ],
-    ['repeated-cursor', [next('a', 'c1'), next('b', 'c1'), 'c'], 2],
+    ['several-pages repeated-cursor', [next('a', 'c1'), next('b', 'c1'), 'c'], 2],
     ['size-limit', [many(61)], 1],
     ['size-limit', [[toolWith('x', { title: 'x'.repeat(66_000) })]], 1],
     ['other', [many(60)], 1],
     [
-      'optional-dialect',
+      'dialect optional-dialect',
       [[toolWith('x', { inputSchema: { type: 'object', $schema: 'draft-07' } })]],
       1,
     ],
@@ -227,6 +227,13 @@ describe('catalog-refused', () => {
     const failed = () => served(['a']).ask('list').fail('error').throws().ask('list');
     expect(failed().walk().throws().seen).toEqual(['catalog-refused: other']);
     expect(failed().throws().seen).toEqual([]);
+  });
+
+  test('of two reloads at once, one may throw with a warning', () => {
+    const twice = served(['a']).ask('list').lists('a');
+    expect(twice.add({ type: 'answer', ask: 1, error: 'superseded' }).seen).toEqual([
+      'catalog-refused: overlapping-walks',
+    ]);
   });
 
   test('a lost connection excuses refusals until a page is sent again', () => {
@@ -392,6 +399,7 @@ describe('hosts with two servers', () => {
           { name: 'a', identity: 'a' },
         ]).seen,
     ).toEqual([]);
+    expect(host().walk(1).throws().seen).toEqual(['catalog-refused: same-name other']);
     expect(host().walk(1).gives('a').seen).toEqual(['catalog-incomplete: same-name other']);
   });
 

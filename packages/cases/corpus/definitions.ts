@@ -44,6 +44,7 @@ export const DEFINITIONS: Story[] = [
   among('dialect-2020-12', 'Schemas use prefixItems, with and without $schema.', [
     '2020-12',
     'declared-2020-12',
+    'tuple',
   ]),
   among('dialect-draft-07', 'A schema declares draft-07 and uses its tuples.', ['draft-07']),
   among('uncompilable-schema', 'One schema among sound ones has a $ref to nothing.', [

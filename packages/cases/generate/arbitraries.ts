@@ -38,13 +38,14 @@ function neighbourFor(dice: Dice, list: ListKind): Scenario {
 
 function makeScenario(dice: Dice, target: Partial<Target>): Scenario {
   const { lists = ['tools'], revision = LAST_LEGACY, wire = 'memory' } = target;
+  if (!target.wireOnly && dice.chance(3)) return { steps: [] };
   const list = lists.includes('tools') && dice.chance(75) ? 'tools' : dice.pick(lists);
   const script = new Plot(dice, list, revision, wire).script(!target.wireOnly);
-  // Resources and templates share one capability, so a server has both or neither.
+  // Resources and templates share one capability, so a server mostly has both or neither.
   const isResource = (other: ListKind): boolean => other.startsWith('resource');
   const withOthers = dice.chance(70);
   const others = LIST_KINDS.filter((other) => {
-    if (other === list) return false;
+    if (other === list || (other === 'resourceTemplates' && dice.chance(8))) return false;
     if (isResource(other) && isResource(list)) return true;
     return withOthers && (lists.includes(other) || (isResource(other) && lists.some(isResource)));
   });

@@ -16,7 +16,7 @@ function toolGroups(revision: Revision): ToolKind[][] {
     ['reference'],
     ['optional', 'schemaless'],
     ['shared-id-integer', 'shared-id-string'],
-    ['2020-12', 'declared-2020-12'],
+    ['2020-12', 'declared-2020-12', 'tuple'],
     ['draft-07'],
   ];
   if (revision >= MODERN)
@@ -42,18 +42,18 @@ export class Items {
 
   first(): ItemScript[] {
     const { dice } = this;
-    let items: ItemScript[] = Array.from({ length: dice.chance(3) ? 0 : dice.between(2, 5) }, () =>
-      this.fresh(),
-    );
+    if (dice.chance(5)) return [];
+    let items: ItemScript[] = Array.from({ length: dice.between(2, 4) }, () => this.fresh());
     const add = (item: ItemScript): void => void (items = dice.insert(items, item));
-    if (dice.chance(28)) dice.pick(ODD_NAME_GROUPS).forEach(add);
+    if (dice.chance(26))
+      new Set([...dice.pick(ODD_NAME_GROUPS), ...dice.pick(ODD_NAME_GROUPS)]).forEach(add);
     if (this.list === 'tools') {
       const groups = toolGroups(this.revision);
-      const kinds = dice.chance(35) ? [...dice.pick(groups), ...dice.pick(groups)] : [];
-      if (dice.chance(10)) kinds.push(dice.pick(this.flawedKinds));
+      const kinds = dice.chance(42) ? [...dice.pick(groups), ...dice.pick(groups)] : [];
+      if (dice.chance(15)) kinds.push(dice.pick(this.flawedKinds));
       for (const kind of kinds) add(tool(this.fresh(), kind));
     }
-    if (items.length > 0 && dice.chance(9)) {
+    if (items.length > 0 && dice.chance(12)) {
       const twin = dice.pick(items);
       add(this.list === 'tools' && dice.chance(70) ? tool(nameOf(twin), 'string') : twin);
     }
@@ -63,7 +63,7 @@ export class Items {
   /** The items after one or two additions, removals, renamings, reorderings or edits. */
   changed(before: ItemScript[]): ItemScript[] {
     const once = this.changedOnce(before);
-    return this.dice.chance(30) ? this.changedOnce(once) : once;
+    return this.dice.chance(50) ? this.changedOnce(once) : once;
   }
 
   private get flawedKinds(): ToolKind[] {
@@ -72,6 +72,7 @@ export class Items {
       'uncompilable',
       'uncompilable',
       'non-object-input',
+      'boolean-property',
       'boolean-property',
     ];
     return this.revision >= MODERN ? [...kinds, 'bad-header'] : kinds;

@@ -6,7 +6,7 @@ const CURSOR_GROUPS = Object.values(ODD_CURSORS);
 
 /** Cuts items into at least `fewest` pages of one to three, with made-up cursors. */
 export function plainPages(dice: Dice, items: ItemScript[], fewest = 1): Page[] {
-  if (fewest === 1 && dice.chance(15)) return [{ items }];
+  if (fewest === 1 && (items.length === 0 || dice.chance(15))) return [{ items }];
   const pages: Page[] = [];
   for (let start = 0; start < items.length || pages.length < fewest;) {
     const size =
@@ -23,11 +23,16 @@ export function plainPages(dice: Dice, items: ItemScript[], fewest = 1): Page[] 
 export function oddPages(dice: Dice, items: ItemScript[]): Page[] {
   let pages = plainPages(dice, items);
   if (dice.chance(22)) {
-    for (let count = dice.between(1, 2); count > 0; count--)
-      pages = dice.insert(pages, { items: [] });
+    const empty = dice.chance(30)
+      ? [
+          { items: [], next: 'e1' },
+          { items: [], next: 'e1' },
+        ]
+      : [{ items: [] }];
+    pages = pages.toSpliced(dice.between(0, pages.length - empty.length + 1), 0, ...empty);
   }
   const linked = pages.slice(0, -1);
-  if (linked.length > 0 && dice.chance(38)) {
+  if (linked.length > 0 && dice.chance(45)) {
     const used = new Set<string>();
     for (const page of linked) {
       const cursor = dice.pick(dice.pick(CURSOR_GROUPS));
@@ -36,7 +41,7 @@ export function oddPages(dice: Dice, items: ItemScript[]): Page[] {
     }
   }
   if (linked.length > 0 && dice.chance(16)) dice.pick(linked).next = '';
-  if (linked.length > 1 && dice.chance(20)) {
+  if (linked.length > 1 && dice.chance(16)) {
     const from = dice.between(0, linked.length - 2);
     const repeats = dice.chance(60) ? linked.slice(from) : [linked[from], linked.at(-1)];
     for (const page of repeats) (page as Page).next = 'c1';

@@ -29,6 +29,7 @@ function faultKinds(revision: Revision, wire: Wire): FaultKind[] {
     { type: 'malformed', times: 'always' },
     { type: 'expire-cursors' },
     { type: 'close' },
+    { type: 'close' },
     { type: 'reconnect' },
     { type: 'silence', watchMs: WATCH_MS },
   ];
@@ -72,11 +73,11 @@ export class Plot {
   script(withSteps: boolean): Script {
     const { dice, steps, changes, faults } = this;
     const pages = this.withTtl(this.pages);
-    this.disturb(undefined, 16, 20);
+    this.disturb(undefined, 20, 22);
     this.look();
-    if (withSteps && dice.chance(62)) {
+    if (withSteps && dice.chance(72)) {
       this.episode();
-      if (dice.chance(35)) this.episode();
+      if (dice.chance(55)) this.episode();
     }
     return {
       pages,
@@ -107,7 +108,7 @@ export class Plot {
     }
     if (kind === 'announced') {
       this.change(true, oddPages);
-      if (dice.chance(50)) steps.push({ do: 'call' });
+      if (dice.chance(70)) steps.push({ do: 'call' });
     } else if (kind === 'disturbed') {
       this.change(true, (_, items) => plainPages(dice, items, 2));
       this.disturb(steps.length, 62, 100);
@@ -123,7 +124,10 @@ export class Plot {
       this.race();
     } else {
       this.change(true, (_, items) =>
-        plainPages(dice, items).map((page) => ({ ...page, ttlMs: SHORT_TTL_MS })),
+        plainPages(dice, items, 2).map((page, index) => ({
+          ...page,
+          ttlMs: index === 0 && dice.chance(50) ? 60_000 : SHORT_TTL_MS,
+        })),
       );
       steps.push({ do: 'list' });
       this.change(false, plainPages);

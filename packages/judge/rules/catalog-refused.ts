@@ -2,7 +2,7 @@ import { LISTS } from '#model';
 import { mildCause, spoiled } from '../excuses.js';
 import { isFinished, type ListLog } from '../list-log.js';
 import type { CaseRecord } from '../record.js';
-import type { Rule } from '../rule.js';
+import type { Context, Rule } from '../rule.js';
 import { whyItRefused } from '../stops.js';
 import type { Causes } from '../verdict.js';
 import type { View } from '../view.js';
@@ -22,7 +22,7 @@ export function wasToldMeanwhile(record: CaseRecord, log: ListLog, view: View): 
 }
 
 /** `undefined` if the refusal is excused. Any list counts: a client may load them all at once. */
-function causesOf(record: CaseRecord, view: View): Causes<'catalog-refused'> | undefined {
+function causesOf({ record, earlier }: Context, view: View): Causes<'catalog-refused'> | undefined {
   const { logs, unserved } = record;
   const requests = (log: ListLog): ReturnType<ListLog['since']> => log.since(view.askedAt);
   const broken = logs.filter((log) => spoiled(record, log, requests(log)));
@@ -35,23 +35,31 @@ function causesOf(record: CaseRecord, view: View): Causes<'catalog-refused'> | u
       broken.every((log) => log.server > 0);
     return losesSoundServer ? ['broken-neighbour'] : undefined;
   }
+  const isLoad = ({ op, list }: Pick<View, 'op' | 'list'>): boolean =>
+    list === view.list && (op === 'list' || op === 'refresh');
+  const overlaps =
+    earlier.some((other) => other.at > view.askedAt && isLoad(other)) ||
+    [...record.open.values()].some(({ event }) => isLoad(event));
+  if (overlaps) return ['overlapping-walks'];
   const mild = logs.map((log) => mildCause(record, log, requests(log))).find(Boolean);
   const own = view.op === 'connect' ? logs : record.logsOf(view.list);
   const culprit =
     own.find((log) => requests(log).length > 0 && !isFinished(requests(log))) ??
     own.findLast((log) => requests(log).length > 0);
-  const causes = culprit ? whyItRefused(culprit, requests(culprit)) : ['other' as const];
-  if (causes[0] === 'altered-cursor') return causes;
-  if (mild) return [mild];
+  const causes = culprit
+    ? whyItRefused(record, culprit, requests(culprit), mild)
+    : [mild ?? ('other' as const)];
+  if (mild || causes[0] === 'altered-cursor') return causes;
   if (unserved.some(({ declared }) => declared)) return ['no-templates'];
   return unserved.length > 0 ? ['undeclared-list', ...causes] : causes;
 }
 
 export const catalogRefused: Rule = {
-  answer(view, { record, notes }) {
+  answer(view, context) {
+    const { record, notes } = context;
     if (view.op !== 'connect' && view.op !== 'list' && view.op !== 'refresh') return;
     if (view.op === 'list') notes.exercised.add('catalog-refused');
-    const causes = view.refused && causesOf(record, view);
+    const causes = view.refused && causesOf(context, view);
     if (!causes) return;
     const how =
       view.error === undefined ? 'reported the list as incomplete' : `threw: ${view.error}`;

@@ -77,7 +77,7 @@ function report(lag: Lag, view: View, { record, notes }: Context): void {
   const walk = log.lastWalk;
   const message = `${OBLIGATIONS[due.why]}, and the client still ${share ? 'shows the old' : 'refuses the'} list of ${log.list}.`;
   const triedNew = (walk[0]?.at ?? -1) > due.at;
-  const mild = triedNew && mildCause(record, log, walk);
+  const mild = triedNew ? mildCause(record, log, walk) : undefined;
   if (triedNew && !isFinished(walk)) {
     // The reload broke off by the client's own doing: that, and not its age, is the fault.
     const served = pagesOf(walk).flatMap((page) => page.items);
@@ -87,7 +87,7 @@ function report(lag: Lag, view: View, { record, notes }: Context): void {
       !served.some((item) => share.lacks(item));
     const what = { ...where, message: `${message} ${describeStop(walk)}` };
     if (isCutShort && !mild) return notes.see('catalog-incomplete', whyItStopped(log, walk), what);
-    return notes.see('catalog-refused', mild ? [mild] : whyItRefused(log, walk), what);
+    return notes.see('catalog-refused', whyItRefused(record, log, walk, mild), what);
   }
   if (mild) notes.see('catalog-refused', [mild], { ...where, message });
   else notes.see('catalog-stale', whyItLags(lag), { ...where, message });

@@ -1,3 +1,4 @@
+import { LAST_LEGACY } from '#model';
 import type { Rule } from '../rule.js';
 import type { Setting } from '../setting.js';
 import { subjectOf, type Trial } from '../trial.js';
@@ -10,6 +11,8 @@ function causesOf(
 ): Causes<'valid-output-rejected'> {
   if (setting.hasOptionalDialect) return ['optional-dialect'];
   if (tookAnother && probe.kind === 'odd-valid') return ['odd-value'];
+  if (tookAnother && probe.kind === 'dialect-valid')
+    return [setting.wasEdited && 'stale-validator', 'dialect'];
   return [
     setting.hasCompany && setting.hasSchema && 'wrong-validator',
     !setting.hasSchema && 'no-schema',
@@ -26,7 +29,7 @@ function causesOf(
 }
 
 export const validOutputRejected: Rule = {
-  trials(group, { notes }) {
+  trials(group, { record, notes }) {
     const counted = group.filter(
       ({ delivered, setting }) => delivered && setting && !setting.isFlawed && !setting.needsTask,
     );
@@ -41,7 +44,10 @@ export const validOutputRejected: Rule = {
 
     const valid = counted.filter(
       ({ resultFits, argumentsFit, probe }) =>
-        resultFits && argumentsFit && probe.result.isError !== true,
+        resultFits &&
+        argumentsFit &&
+        probe.result.isError !== true &&
+        (probe.kind !== 'dialect-valid' || record.revision >= LAST_LEGACY),
     );
     if (valid.length > 0) notes.exercised.add('valid-output-rejected');
     const rejected = valid.find((trial) => !trial.accepted);
