@@ -104,6 +104,7 @@ it('writes the JSON of a serial run with --jobs, and with shards and merge', asy
     '--json',
     'merged.json',
   );
+  expect(merged.stderr).toBe('');
   expect(here.read('merged.json')).toBe(here.read('serial.json'));
   expect(merged.exitCode).toBe(1);
   expect((await here.pagewalk('merge', '1.json', '2.json')).stderr).toContain('3/3 is missing');

@@ -4,8 +4,8 @@ import { EMPTY_CURSOR, fixture, idsIn, project, replaysIn } from './support.js';
 async function check(command: string, ...more: string[]) {
   const here = project({ 'case.json': EMPTY_CURSOR });
   const plan = ['--scenario', 'case.json', '--json', 'run.json', ...more];
-  const run = await here.pagewalk('check', '--command', command, ...plan);
-  return { ...run, here, report: () => here.json('run.json') };
+  const { exitCode, stdout, stderr } = await here.pagewalk('check', '--command', command, ...plan);
+  return { exitCode, stdout, stderr, here, report: () => here.json('run.json') };
 }
 
 const oneShot = (habit: string) => `node "${fixture('one-shot.mjs')}" ${habit}`;
