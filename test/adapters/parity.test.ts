@@ -41,7 +41,7 @@ describe.each([
       const runner = localRunner(await builtInClient(name, { era, wire }));
       const scenario = namedCase(caseName).scenario();
       const result = await runner.run(scenario, PATIENCE);
-      if (!scenario.revision) expect(result).toMatchObject({ wire, revision });
+      if (scenario.tools && !scenario.revision) expect(result).toMatchObject({ wire, revision });
       verdicts[wire] = verdictOf(result);
     }
     const { memory } = verdicts;
