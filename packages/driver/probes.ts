@@ -17,6 +17,8 @@ import { resultFits, toolValues, type ToolValues } from './tool-values.js';
 type CallStep = Extract<Step, { do: 'call' }>;
 
 const TWINS: ProbeKind[] = ['valid', 'wrong-type', 'handler'];
+/** The last tool is the likeliest to wear another's validator. */
+const LAST: ProbeKind[] = [...TWINS, 'other-schema'];
 const THOROUGH: ProbeKind[] = [
   'valid',
   'odd-valid',
@@ -76,11 +78,12 @@ export class ProbeMaker {
       const match = matches[index] as Match;
       const { entry, items, log } = match;
       const isPlain = items.every((item) => item.madeUp) && this.editionsOf(match).length === 1;
-      // Made-up tools differ only in name and place, so the first stands for the rest.
-      const isTypical = isPlain && index !== order[reverse ? order.length - 1 : 0];
+      // Made-up tools differ only in name and place, so the outer two stand for the rest.
+      const usual =
+        !isPlain || index === order[0] ? THOROUGH : index === order.at(-1) ? LAST : TWINS;
       const make = (): Probe[] =>
-        this.probesOf(match, index, probes ?? (isTypical ? TWINS : THOROUGH), probes !== undefined);
-      const neighbour = isTypical ? '' : this.neighbourOf(index)[0]?.key;
+        this.probesOf(match, index, probes ?? usual, probes !== undefined);
+      const neighbour = usual === TWINS ? '' : `${usual.length}${this.neighbourOf(index)[0]?.key}`;
       const isReusable = isPlain && !probes && !this.scripts[log.server]?.handlers;
       const made = isReusable
         ? plainProbes.get(`${items[0]?.key}${neighbour}${entry.name}`, make)

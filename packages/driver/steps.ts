@@ -122,6 +122,8 @@ export class StepTaker {
     let pause = 0;
     while (this.holds.length === 0 && stage.reading.isBehind(list)) {
       if (pause > 0 && (this.settled || waited >= pacing.settleMs)) {
+        // The last poll may have started a walk; how that ends decides who is at fault.
+        await stage.quiet();
         stage.history.push({ type: 'settled', list });
         this.settled = true;
         waited = 0;

@@ -59,9 +59,8 @@ export function spoiled(record: CaseRecord, log: ListLog, fetches: Fetch[]): boo
   );
 }
 
-/** Whether the latest walk broke off at a failure of the server after `at`. */
-export function lastWalkFailed(log: ListLog, at = -1): boolean {
-  const walk = log.lastWalk;
+/** Whether a walk broke off at a failure of the server after `at`. */
+export function brokeOff(walk: Fetch[], at = -1): boolean {
   return (
     !isFinished(walk) && walk.some((fetch) => failedByServer(fetch) && (fetch.endedAt ?? 0) > at)
   );

@@ -1,5 +1,5 @@
 import type { LaidOutPage } from '#model';
-import { lastWalkFailed, servedBadly } from './excuses.js';
+import { brokeOff, servedBadly } from './excuses.js';
 import { pagesOf, type ListLog } from './list-log.js';
 import type { CaseRecord } from './record.js';
 import type { Share } from './standing.js';
@@ -46,15 +46,14 @@ export function duesFrom(log: ListLog, held: number): Due[] {
 export function refreshWasSpoiled(record: CaseRecord, log: ListLog, due: Due): boolean {
   if (record.isDisconnected(log.server) || record.owesAnswer) return true;
   // A client may reload all its lists, or all its servers, as one transaction.
-  return record.logs.some((other) => {
-    const walk = other.lastWalk;
-    const isRecent =
-      other === log
-        ? pagesOf(walk).some((page) => page.version >= due.version) ||
-          (walk.at(-1)?.endedAt ?? 0) > due.at
-        : (walk.at(-1)?.endedAt ?? 0) > due.at;
-    return lastWalkFailed(other, due.at) || (isRecent && servedBadly(record, other, walk));
-  });
+  return record.logs.some((other) =>
+    other.lastAttempts.some((walk) => {
+      const hasNewPages =
+        other === log && pagesOf(walk).some((page) => page.version >= due.version);
+      const isRecent = hasNewPages || (walk.at(-1)?.endedAt ?? 0) > due.at;
+      return brokeOff(walk, due.at) || (isRecent && servedBadly(record, other, walk));
+    }),
+  );
 }
 
 /** What this share still has to catch up with, if anything. */

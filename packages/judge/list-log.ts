@@ -131,18 +131,24 @@ export class ListLog {
 
   /** The requests from the latest one without a cursor. */
   get lastWalk(): Fetch[] {
-    return this.since(Infinity);
+    return this.walkBefore(Infinity);
   }
 
-  /** The pages of the last walk that had begun by `at`, as far as it had come. */
-  pagesWalkedBy(at: number): PageEvent[] {
+  /** The latest walk, and the one before it if the latest has neither finished nor failed yet. */
+  get lastAttempts(): Fetch[][] {
+    const walk = this.lastWalk;
+    const start = walk[0];
+    if (!start || isFinished(walk) || walk.at(-1)?.failure) return [walk];
+    return [walk, this.walkBefore(start.at)];
+  }
+
+  /** The last walk that had begun before `at`, as far as it had come. */
+  walkBefore(at: number): Fetch[] {
     const walked = this.fetches.filter((fetch) => fetch.at < at && !fetch.single);
-    return pagesOf(
-      walked.slice(
-        Math.max(
-          0,
-          walked.findLastIndex((fetch) => fetch.cursor === undefined),
-        ),
+    return walked.slice(
+      Math.max(
+        0,
+        walked.findLastIndex((fetch) => fetch.cursor === undefined),
       ),
     );
   }

@@ -1,6 +1,6 @@
 import { isObject, jsonEqual, needsTask, type Item } from '#model';
 import { failedByServer } from './excuses.js';
-import type { Fetch } from './list-log.js';
+import { pagesOf, type Fetch } from './list-log.js';
 import type { CaseRecord } from './record.js';
 import type { Share } from './standing.js';
 import { declaresDialect, hasOddName, hasOptionalDialect, isFlawed, schemaIds } from './traits.js';
@@ -189,7 +189,7 @@ export class Setting {
     const { share, item } = this;
     let walk = walkedPages.get(share);
     if (!walk) {
-      const pages = share.log.pagesWalkedBy(this.listedAt);
+      const pages = pagesOf(share.log.walkBefore(this.listedAt));
       walkedPages.set(share, (walk = { pageOf: indexPages(pages), last: pages.length - 1 }));
     }
     const index = walk.pageOf.get(item.key);

@@ -141,6 +141,10 @@ describe('catalog-stale', () => {
     ]);
   });
 
+  test('a new walk that is still running does not undo the excuse', () => {
+    expect(stillOld(changed(['b', 'c']).notify().page(1).fail('error').page(1)).seen).toEqual([]);
+  });
+
   test('a failed reload excuses no later change', () => {
     const scribe = changed().notify().fail('error', undefined).version(['abc']).notify();
     expect(stillOld(scribe).seen).toEqual([

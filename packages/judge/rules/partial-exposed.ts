@@ -1,4 +1,4 @@
-import { lastWalkFailed, servedBadly } from '../excuses.js';
+import { brokeOff, servedBadly } from '../excuses.js';
 import type { Context, Rule } from '../rule.js';
 import type { Share } from '../standing.js';
 import { some } from '../verdict.js';
@@ -26,7 +26,7 @@ function causeOf(
     ({ other }) => other.standing.is !== 'partial' && other.listed.size > 0,
   );
   const isWalking = view.duringWalk || log.pending.size > 0;
-  const failed = !isWalking && (lastWalkFailed(log) || servedBadly(record, log, log.lastWalk));
+  const failed = !isWalking && (brokeOff(log.lastWalk) || servedBadly(record, log, log.lastWalk));
   if (listed.size === 0) {
     // Nothing is a fair thing to show before the first walk, and for a server that has hung up.
     if (!hadList || record.isDisconnected(log.server)) return undefined;
