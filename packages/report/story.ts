@@ -57,6 +57,7 @@ const PROBES: Partial<Record<ProbeKind, string>> = {
   constraint: 'broken constraint',
   nested: 'nested fault',
   dialect: 'by its dialect',
+  'dialect-valid': 'in its own dialect only',
   'no-structured-content': 'no structuredContent',
   'other-schema': 'fits another schema',
   'error-with-payload': 'with a payload',

@@ -60,8 +60,9 @@ describe.concurrent('with the SDK alone', () => {
   test.each(['memory', 'http', 'stdio'] as const)(
     'the eviction on 1.30.0 over %s',
     async (wire) => {
-      const sdk = await builtInClient('sdk', { wire });
-      const [eviction, client] = await found(sdk, finding().id, { tools: paged(2) });
+      const sdk = await builtInClient('sdk');
+      const [eviction, seen] = await found(sdk, finding().id, { tools: paged(2) });
+      const client = { ...seen, wire };
       const code = renderRepro(eviction, client);
       expect(await run(code, OLD)).toMatch(SHOWS);
       expect(code).not.toMatch(/from '(?!node:|@modelcontextprotocol\/sdk\/)/);

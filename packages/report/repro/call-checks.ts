@@ -59,7 +59,15 @@ function onResult(condition: string, message: string): (plot: Plot) => Check {
   };
 }
 
+function invalidHeader(plot: Plot): Check {
+  const items = versionsIn(plot, 'tools').flatMap(itemsIn);
+  const unfit = items.filter((item) => !headerParameters(item.definition));
+  const isListed = `entries.some((entry) => ${literal(unfit.map((item) => item.definition))}.some((item) => isEntryOf(entry, item)))`;
+  return { onList: faultIf(isListed, 'a tool with an invalid x-mcp-header is listed.') };
+}
+
 function metadataLost(plot: Plot): Check {
+  if (plot.cause === 'invalid-header') return invalidHeader(plot);
   if (plot.cause === 'task') {
     return onCall('calls.some((call) => !call.task)', 'a task-only tool was called plainly.')(plot);
   }
