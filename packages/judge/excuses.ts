@@ -2,7 +2,7 @@ import type { CauseOf } from '#model';
 import { isFinished, pagesOf, type Fetch, type ListLog } from './list-log.js';
 import type { CaseRecord } from './record.js';
 import { hasOptionalDialect, isFlawed } from './traits.js';
-import type { Version } from './version.js';
+import { LARGE, type Version } from './version.js';
 
 export function versionsIn(log: ListLog, fetches: Fetch[]): Version[] {
   return [...new Set(pagesOf(fetches).map((page) => page.version))].map((number) =>
@@ -74,7 +74,11 @@ export function mildCause(
 ): CauseOf<'catalog-refused'> | undefined {
   const versions = versionsIn(log, fetches);
   if (versions.some((version) => version.repeatsCursor)) return 'repeated-cursor';
-  if (versions.some((version) => version.isLarge)) return 'size-limit';
+  // A host may bound what all its servers have together.
+  const servers = log.server === 0 ? record.logsOf(log.list) : [];
+  const total = servers.reduce((sum, { current }) => sum + current.items.length, 0);
+  if (versions.some((version) => version.isLarge) || (servers.length > 1 && total > LARGE.items))
+    return 'size-limit';
   const isOptional = versions.some(({ items }) =>
     items.some((item) => hasOptionalDialect(item, record)),
   );

@@ -1,7 +1,7 @@
 import type { Item, LaidOutPage, VersionEvent } from '#model';
 
 /** Past any of these, a client that says that the catalog is too large only gets a warning. */
-const LARGE = { pages: 30, items: 60, bytes: 64 * 1024 };
+export const LARGE = { pages: 30, items: 60, bytes: 64 * 1024 };
 
 type Content = Pick<LaidOutPage, 'items' | 'next'>;
 

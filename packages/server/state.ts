@@ -38,6 +38,8 @@ export class ServerState {
   /** Called as each list request arrives, with its number within the step. */
   onListRequest: ((list: ListKind, count: number) => void) | undefined;
 
+  private hasAnnounced = false;
+
   constructor(
     readonly script: Scenario,
     readonly history: History,
@@ -102,7 +104,11 @@ export class ServerState {
     const { list = 'tools', announce = true, cursors = 'live' } = change;
     const catalog = this.catalog(list);
     catalog.publish(change, cursors);
-    if (announce !== false) this.announce(catalog, announce === true ? 1 : announce);
+    if (announce === false) return;
+    // The reload that this causes may fall into one step with a walk that the driver asked for.
+    if (!this.hasAnnounced && this.script.budget === undefined) this.budget *= 2;
+    this.hasAnnounced = true;
+    this.announce(catalog, announce === true ? 1 : announce);
   }
 
   private announce({ list, current }: Catalog, count: number): void {

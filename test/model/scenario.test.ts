@@ -126,9 +126,8 @@ test('jsonCopy gives what JSON would carry, and jsonEqual agrees with digests', 
     withNullPrototype: true,
   });
   fc.assert(
-    fc.property(
-      anything,
-      (value) => void expect(jsonCopy([value])).toEqual(JSON.parse(JSON.stringify([value]))),
+    fc.property(anything, (value) =>
+      expect(jsonCopy([value])).toEqual(JSON.parse(JSON.stringify([value]))),
     ),
     { seed: 1, numRuns: 1000 },
   );
