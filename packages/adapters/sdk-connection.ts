@@ -89,6 +89,10 @@ async function connectOrClose(client: SdkClient, transport: unknown): Promise<vo
 export async function connectHttp(sdk: Sdk, client: SdkClient, url: string): Promise<void> {
   let stream: Promise<unknown> | undefined;
   const watchedFetch: typeof fetch = (input, init) => {
+    // The SDK gives every POST one signal, and on a long walk Node warns of each new listener on it.
+    if (init?.method === 'POST' && init.signal) {
+      return fetch(input, { ...init, signal: AbortSignal.any([init.signal]) });
+    }
     const response = fetch(input, init);
     if (init?.method === 'GET') stream ??= response.catch(() => undefined);
     return response;
