@@ -45,7 +45,7 @@ export const hosting = [
   bug(
     'throws when two servers share a name',
     {
-      id: 'catalog-refused/other',
+      id: 'catalog-refused/same-name',
       shownBy: 'same-name-on-two-servers',
       field: 'duplicates across servers',
     },
