@@ -31,7 +31,7 @@ export const LEGEND: [label: string, meaning: string][] = [
   ],
   [
     'warn',
-    'A defensible behaviour that is worth knowing. It fails no run, and is not confirmed separately.',
+    'A finding that fails no run and is not confirmed separately. It rests on policy unless it says otherwise.',
   ],
   ['pass', 'The rule was put to the test and never fired.'],
   ['not seen', 'The rule fired for this client under other causes only, which may hide this one.'],
@@ -85,8 +85,9 @@ export const isUnconfirmed = (cell: Cell): boolean =>
   cell.state === 'fail' && !cell.confirmation?.confirmed;
 
 export function labelOf(cell: Cell): string {
-  if (cell.state !== 'fail') return cell.state;
+  if (!('finding' in cell)) return cell.state;
   const { level } = cell.finding.basis;
+  if (cell.state === 'warn') return level === 'registry' ? 'warn' : `warn: ${level}`;
   return `${level === 'registry' ? 'policy' : level} ${isUnconfirmed(cell) ? 'unconfirmed' : '✓'}`;
 }
 

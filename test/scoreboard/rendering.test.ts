@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { renderScoreboardHtml } from '../../examples/scoreboard/html.js';
 import { renderScoreboardMarkdown, withTables } from '../../examples/scoreboard/markdown.js';
 import { labelOf, rowsOf, type Column } from '../../examples/scoreboard/matrix.js';
+import type { Result } from '../../examples/scoreboard/results.js';
 import { RULE_IDS, basisOf, explain, type Finding, type Report } from '../../dist/model/index.js';
 
 const EVICTION = 'invalid-output-accepted/earlier-page';
@@ -84,12 +85,18 @@ describe('the matrix', () => {
     expect(labels(columns)[id]).toEqual(['policy ✓', 'pass', 'not exercised']);
   });
 
+  test('gives the basis of a warning that rests on the specification', () => {
+    const id = 'tool-metadata-lost/invalid-header';
+    const warning = { ...finding(id), basis: { level: 'must' } } as const;
+    expect(labels([column('keeps', [warning])])[id]).toEqual(['warn: must']);
+  });
+
   test('marks only what was confirmed, and puts warnings last', () => {
     const one = column(
       'one',
       [UNCHECKED, DUPLICATE, EVICTION, 'tool-metadata-lost/task'].map((id) => finding(id)),
     );
-    const confirmations = {
+    const confirmations: Result['confirmations'] = {
       ...one.confirmations,
       [DUPLICATE]: { by: 'repro', confirmed: false, output: '' } as const,
     };
