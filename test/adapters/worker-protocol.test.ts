@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { UsageError } from '#model';
 import {
   LineSplitter,
   parseHello,
@@ -14,7 +13,7 @@ function endsClearly(parse: () => unknown): void {
   try {
     parse();
   } catch (error) {
-    expect(error).toBeInstanceOf(UsageError);
+    expect((error as Error).name).toBe('UsageError');
     expect((error as Error).message.length).toBeLessThan(1500);
   }
 }
