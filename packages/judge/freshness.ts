@@ -1,4 +1,4 @@
-import type { LaidOutPage } from '#model';
+import type { LaidOutPage, PageEvent } from '#model';
 import { brokeOff, servedBadly } from './excuses.js';
 import { pagesOf, type ListLog } from './list-log.js';
 import type { CaseRecord } from './record.js';
@@ -9,6 +9,8 @@ export interface Due {
   version: number;
   at: number;
   why: 'notification' | 'refresh' | 'ttl';
+  /** The page whose `ttlMs` ran out. */
+  expired?: PageEvent;
 }
 
 function differs(old: LaidOutPage | undefined, now: LaidOutPage | undefined): boolean {
@@ -20,14 +22,15 @@ function differs(old: LaidOutPage | undefined, now: LaidOutPage | undefined): bo
 /** Each page has its own clock: one that ran out, and has changed, makes the list stale. */
 function duesByTtl(log: ListLog, held: number): Due[] {
   if (log.waits.length === 0) return [];
-  return log.sent.flat().flatMap(({ page: { version, index, ttlMs }, lastClock }): Due[] => {
+  return log.sent.flat().flatMap(({ page, lastClock }): Due[] => {
+    const { version, index, ttlMs } = page;
     if (version !== held || ttlMs === 0) return [];
     const wait = log.waits.find(({ clock }) => clock - lastClock > ttlMs);
     if (!wait) return [];
     const now = log.version(wait.version);
     const wouldShow = index === 0 || !now.keepsSnapshot;
     const isStale = wouldShow && differs(log.version(held).pages[index], now.pages[index]);
-    return isStale ? [{ version: wait.version, at: wait.at, why: 'ttl' }] : [];
+    return isStale ? [{ version: wait.version, at: wait.at, why: 'ttl', expired: page }] : [];
   });
 }
 
@@ -56,6 +59,20 @@ export function refreshWasSpoiled(record: CaseRecord, log: ListLog, due: Due): b
   );
 }
 
+/** A client may fetch an expired page again by its cursor, and keep the fresh ones before it. */
+function wasReplaced(share: Share, expired: PageEvent): boolean {
+  const newer = share.log.sent
+    .flat()
+    .flatMap(({ page }) => (page.version > expired.version ? page : []));
+  const applied = newer.filter((page) => !page.items.some((item) => share.lacks(item)));
+  if (!applied.some((page) => page.index <= expired.index)) return false;
+  const stillServed = new Set(applied.flatMap((page) => page.items.map((item) => item.key)));
+  return expired.items.every(
+    ({ identity, key }) =>
+      stillServed.has(key) || !share.listed.get(identity)?.every((item) => item.key === key),
+  );
+}
+
 /** What this share still has to catch up with, if anything. */
 export function lagOf(record: CaseRecord, share: Share): Due | undefined {
   const { log, version, standing } = share;
@@ -63,6 +80,9 @@ export function lagOf(record: CaseRecord, share: Share): Due | undefined {
   // Old entries beside a whole new walk are `catalog-mixed`, if the client was told.
   const isMerged = standing.is === 'walked' && !standing.routes.some((route) => route.crosses);
   return duesFrom(log, version).find(
-    (due) => !(isMerged && due.why === 'notification') && !refreshWasSpoiled(record, log, due),
+    (due) =>
+      !(isMerged && due.why === 'notification') &&
+      !(due.expired && wasReplaced(share, due.expired)) &&
+      !refreshWasSpoiled(record, log, due),
   );
 }

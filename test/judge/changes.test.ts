@@ -189,6 +189,19 @@ describe('catalog-stale', () => {
         .settled().seen;
     expect(after(['a', 'c'], 21)).toEqual(['catalog-stale: ttl-expired']);
     expect(after(['a', 'c'], 20)).toEqual([]);
+    const refetched = (now, items) =>
+      served(pages)
+        .lists('ab')
+        .version(now)
+        .add({ type: 'waited', ms: 21 })
+        .ask('list')
+        .request('p2')
+        .reply(2)
+        .gives(items)
+        .settled().seen;
+    expect(refetched(['z', 'c'], 'ac')).toEqual([]);
+    expect(refetched(['z', ''], 'a')).toEqual([]);
+    expect(refetched(['z', ''], 'ab')).toEqual(['catalog-stale: ttl-expired']);
     expect(after(['c', 'b'], 21)).toEqual([]);
     expect(stillOld(changed().add({ type: 'waited', ms: 99 })).seen).toEqual([]);
   });

@@ -97,6 +97,17 @@ describe('catalog-incomplete', () => {
     expect(scribe.seen).toEqual(['catalog-incomplete: first-page-on-refresh other']);
   });
 
+  test('a list is traced to the walk that gave it, not to a later one that failed', () => {
+    const scribe = served(['a', 'b', 'c'])
+      .page(1)
+      .ask('list')
+      .page(1)
+      .page(2)
+      .fail('error')
+      .gives('a');
+    expect(scribe.seen).toEqual(['catalog-incomplete: other']);
+  });
+
   test('a cached wrong answer is one fault', () => {
     expect(
       stops(['a', 'b'], 1, 'a').fail('error', undefined).ask('list').gives('a').seen,

@@ -1,6 +1,6 @@
 import type { Item } from '#model';
 import { isBroken, mildCause, versionsIn } from '../excuses.js';
-import { isFinished, pagesOf } from '../list-log.js';
+import { isFinished, pagesOf, type Fetch } from '../list-log.js';
 import type { Context, Rule } from '../rule.js';
 import type { Share } from '../standing.js';
 import { describeStop, whyItStopped } from '../stops.js';
@@ -37,10 +37,23 @@ function whyItDropped(
   ];
 }
 
+/** The walk that the list came from: the one before the last if it gave just these items. */
+function walkBehind({ log, listed }: Share): Fetch[] {
+  const gaveThem = (walk: Fetch[]): boolean => {
+    const items = pagesOf(walk).flatMap((page) => page.items);
+    return items.length === listed.size && items.every((item) => listed.has(item.identity));
+  };
+  const last = log.lastWalk;
+  const before = log.walkBefore(last[0]?.at ?? 0);
+  return listed.size > 0 && !gaveThem(last) && !isFinished(before) && gaveThem(before)
+    ? before
+    : last;
+}
+
 function reportPartial(share: Share, view: View, context: Context): void {
   const { log } = share;
   const { record, notes } = context;
-  const walk = log.lastWalk;
+  const walk = walkBehind(share);
   const version = versionsIn(log, walk).at(-1) ?? log.current;
   const missing = version.items.filter((item) => share.lacks(item));
   const lacking =

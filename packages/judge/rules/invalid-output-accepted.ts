@@ -85,7 +85,8 @@ export const invalidOutputAccepted: Rule = {
     if (twinPassed && invalid.length > 0) notes.exercised.add('invalid-output-accepted');
 
     const unchecked = results.find(
-      ({ accepted, setting }) => accepted && setting?.outputCannotCompile,
+      ({ accepted, setting }) =>
+        accepted && setting?.outputCannotCompile && !setting.afterNotification,
     );
     if (unchecked) {
       const message = `The outputSchema of ${cut(unchecked.probe.tool)} cannot compile, and the client accepted a result.`;
