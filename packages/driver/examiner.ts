@@ -35,7 +35,7 @@ export class Examiner {
   private slowestMs = 0;
 
   constructor(
-    private readonly target: Target,
+    readonly target: Target,
     private readonly full: Omit<Patience, 'lingerMs'>,
     private readonly isOff: (rule: RuleId) => boolean,
   ) {

@@ -5,7 +5,7 @@ import { sizeOf, type Examiner } from './examiner.js';
 import type { CaseRunner, TracedSighting } from './runner.js';
 
 /** Shrinking stops after this much work, in pages and items run. Not time: runs must repeat. */
-const WORK_LIMIT = 15_000;
+const WORK_LIMITS = { memory: 15_000, http: 3000, stdio: 3000 };
 const WORK_PER_CASE = 20;
 
 export interface Example {
@@ -24,13 +24,14 @@ export async function shrink(
   const { name: _name, description: _description, $schema: _schema, ...start } = first.scenario;
   const tried = new Set<string>();
   let best: Example = { ...first, scenario: start };
+  const limit = WORK_LIMITS[examiner.target.wire ?? 'memory'];
   let work = 0;
   let stopped: { error: unknown } | undefined;
 
   const passes = async (scenario: Scenario): Promise<boolean> => {
     if (scenario === start) return false;
     const key = digest(scenario);
-    if (stopped || signal?.aborted || work > WORK_LIMIT || tried.has(key)) return true;
+    if (stopped || signal?.aborted || work > limit || tried.has(key)) return true;
     tried.add(key);
     work += WORK_PER_CASE + sizeOf(scenario);
     try {
@@ -45,6 +46,7 @@ export async function shrink(
   };
   await check(asyncProperty(scenarios(), passes), { examples: [[start]], numRuns: 1, seed: 0 });
   const filled = withoutEmptyPages(best.scenario);
+  work = 0;
   tried.clear();
   if (filled) await passes(filled);
   if (stopped) throw stopped.error;

@@ -28,6 +28,8 @@ export class Share {
   /** Identities that more than one entry stands for. */
   readonly repeated: string[] = [];
   readonly standing: Standing;
+  /** The newest version that the entries are as fresh as. */
+  readonly version: number | undefined;
 
   constructor(
     readonly log: ListLog,
@@ -40,15 +42,7 @@ export class Share {
       this.listed.set(identity, earlier ? [...new Set([...earlier, ...items])] : items);
     }
     this.standing = this.assess();
-  }
-
-  /** The newest version that the entries are as fresh as. */
-  get version(): number | undefined {
-    const { standing } = this;
-    if (standing.is === 'whole') return standing.versions.at(-1)?.number;
-    return standing.is === 'walked'
-      ? Math.max(...standing.routes.map((route) => route.oldest))
-      : undefined;
+    this.version = this.freshness();
   }
 
   lacks(item: Item): boolean {
@@ -70,6 +64,16 @@ export class Share {
     return places.some(({ page: early }) =>
       places.some(({ page: late }) => early.index < late.index && early.version < late.version),
     );
+  }
+
+  private freshness(): number | undefined {
+    const { standing, log } = this;
+    if (standing.is === 'partial') return undefined;
+    if (standing.is === 'walked') return Math.max(...standing.routes.map((route) => route.oldest));
+    const newest = standing.versions.at(-1)?.number ?? 0;
+    if (newest >= log.current.number) return newest;
+    // A later walk across a change can give, by chance, just what an old version had.
+    return Math.max(newest, ...this.routes().map((route) => (route.crosses ? route.oldest : 0)));
   }
 
   private assess(): Standing {

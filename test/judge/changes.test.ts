@@ -123,6 +123,17 @@ describe('catalog-stale', () => {
     ]);
   });
 
+  test('a walk across a silent change may equal an old version by chance', () => {
+    const scribe = served([''])
+      .version(['', 'a'])
+      .notify()
+      .ask('list')
+      .page(1)
+      .version(['a', ''])
+      .page(2);
+    expect(scribe.gives('').settled().seen).toEqual([]);
+  });
+
   test('a refresh owes nothing that changed after it began', () => {
     expect(
       stillOld(served(['a']).lists('a').ask('refresh').walk().version(['ab']).answer()).seen,
