@@ -6,7 +6,7 @@ const itemsOf = (page) => (typeof page === 'string' ? page.split('') : page);
 /** Writes a history by hand. Pages are strings of one-letter names, arrays of items, or pages. */
 export class Scribe {
   history: History = [];
-  versions: any[][] = [[], []];
+  private byList: Record<string, any[][]> = {};
   private asks = 0;
   private cursor: unknown[] = [];
   private requests = 0;
@@ -14,10 +14,21 @@ export class Scribe {
   constructor(
     pages,
     { revision = '2025-11-25', wire = 'memory', endless = false, list = 'tools' } = {},
-    readonly kind = list as ListKind,
+    public kind = list as ListKind,
   ) {
     this.version(pages, { endless });
     this.add({ type: 'handshake', server: 0, revision, wire });
+  }
+
+  /** By server: the versions of the list in hand. */
+  get versions() {
+    return (this.byList[this.kind] ??= [[], []]);
+  }
+
+  /** Turns to another list. */
+  on(list) {
+    this.kind = list;
+    return this;
   }
 
   add(event) {

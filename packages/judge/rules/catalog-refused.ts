@@ -45,7 +45,7 @@ function causesOf({ record, earlier }: Context, view: View): Causes<'catalog-ref
   const own = view.op === 'connect' ? logs : record.logsOf(view.list);
   const culprit =
     own.find((log) => requests(log).length > 0 && !isFinished(requests(log))) ??
-    own.findLast((log) => requests(log).length > 0);
+    own.findLast((log) => log.server === 0 && requests(log).length > 0);
   const causes = culprit
     ? whyItRefused(record, culprit, requests(culprit), mild)
     : [mild ?? ('other' as const)];
