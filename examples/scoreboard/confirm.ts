@@ -55,7 +55,9 @@ export async function confirm(
 ): Promise<Confirmation> {
   let code: string;
   try {
-    code = renderRepro(finding, client);
+    // A host always gets a second server. Unless the scenario scripts it, the fault must show without.
+    const trace = finding.trace.filter((line) => !('server' in line) || line.server === 0);
+    code = renderRepro({ ...finding, trace }, client);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return observe(contender, 'script', ['--import', 'tsx', join(HERE, 'scripts.ts'), finding.id]);
