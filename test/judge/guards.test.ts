@@ -92,6 +92,17 @@ describe('several servers', () => {
     expect(host([many(59)] as any).throws().seen).toEqual(['catalog-refused: other']);
   });
 
+  test('a stop that leaves nothing of a sound server is a stop', () => {
+    const scribe = served([next('', 'e1'), next('', 'e1'), 'a'])
+      .version(['b'], { server: 1 })
+      .ask('list')
+      .page(1)
+      .page(2);
+    expect(scribe.walk(1).gives(['b@1']).seen).toEqual([
+      'catalog-incomplete: empty-page repeated-cursor other',
+    ]);
+  });
+
   test('a throw is fair if the main server is broken too, or if it comes from a refresh', () => {
     expect(rules(host().fail('error', undefined).fail('error', undefined, 1).throws())).toEqual([]);
     expect(

@@ -82,13 +82,14 @@ function wasSeenBefore(share: Share, { earlier }: Context): boolean {
 function judgeInHost(share: Share, view: View, context: Context): void {
   const { record, notes } = context;
   const { log } = share;
-  const mayRefuse = isBroken(record, log) || mildCause(record, log, log.lastWalk) !== undefined;
+  const broken = isBroken(record, log);
+  const mayRefuse = broken || mildCause(record, log, log.lastWalk) !== undefined;
   if (view.refused) {
     // The refusal is judged by its own rule. Here a sound server must outlive a broken one.
     const isSound = !mayRefuse && log.notifications.length === 0;
     if (isSound && record.logs.some((other) => isBroken(record, other)))
       reportPartial(share, view, context);
-  } else if (mayRefuse && share.listed.size === 0) {
+  } else if (broken && share.listed.size === 0) {
     const message = `The list of ${log.list} has nothing of server ${log.server + 1}, and the client reported no error.`;
     const cause = record.isGateway ? 'upstream-left-out' : 'server-left-out';
     notes.see('catalog-incomplete', [cause], { message, at: view.at, subject: { list: log.list } });
