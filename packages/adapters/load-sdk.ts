@@ -95,9 +95,14 @@ export async function loadSdk(
   const names = location.package === undefined ? official : [location.package];
   const installed = names.map((name) => findPackage(name, from)).find(Boolean);
   if (!installed) {
+    const other = generations.includes('v1') ? 'v2' : 'v1';
+    const hasOther = location.package === undefined && findPackage(SDK_PACKAGES[other], from);
+    const hint = hasOther
+      ? `. To test the ${SDK_PACKAGES[other]} that you have, use the client ${other === 'v2' ? 'sdk-v2' : 'sdk'}`
+      : '';
     throw new UsageError(
       `${names.join(' or ')} is not installed in ${from}. pagewalk tests your project's own ` +
-        `copy of the SDK: npm install ${names[0]}`,
+        `copy of the SDK: npm install ${names[0]}${hint}`,
     );
   }
   const { name, version = 'unknown' } = installed.manifest;

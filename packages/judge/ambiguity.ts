@@ -12,7 +12,10 @@ function walksOverlap(log: ListLog): boolean {
   if (!interrupted) return false;
   // A client that gives up at the repeat and starts again has overlapped nothing.
   const indexes = pagesOf(log.lastWalk).map((page) => page.index);
-  return pagesOf(log.fetches).some(isLast) || new Set(indexes).size < indexes.length;
+  const reachedEnd = pagesOf(log.fetches).some(
+    (page) => isLast(page) && log.version(page.version).repeatsCursor,
+  );
+  return reachedEnd || new Set(indexes).size < indexes.length;
 }
 
 /** Without markers, a name that the client rewrote cannot be traced to its definition. */

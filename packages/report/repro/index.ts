@@ -34,12 +34,23 @@ function namingHelpers(plot: Plot, sdk: Sdk | undefined): Record<string, string>
   };
 }
 
+/** A host always gets its neighbours. Unless the fault is about one, the file does without. */
+function withoutBystanders(finding: Finding): Finding {
+  const isOurs = (line: Finding['trace'][number]): boolean =>
+    !('server' in line) || line.server === 0;
+  const crossesServers = /\/(foreign|wrong-server|same-name|broken-neighbour|.*-left-out)$/.test(
+    finding.id,
+  );
+  if (crossesServers || finding.trace.some((line) => line.fault && !isOurs(line))) return finding;
+  return { ...finding, trace: finding.trace.filter(isOurs) };
+}
+
 /**
  * One .mjs file that shows a finding without pagewalk: it exits 1 while the fault is there, and 0
  * once it is gone. Throws a `UsageError` for a finding that such a file could misjudge.
  */
 export function renderRepro(finding: Finding, client: Report['client']): string {
-  const plot = plotOf(finding, client);
+  const plot = plotOf(withoutBystanders(finding), client);
   const sdk = sdkOf(client);
   const check = checkOf(plot);
   const server = lines(serverCode(plot, check), wireCode(plot));
