@@ -46,28 +46,41 @@ async function observe(
   return { by, confirmed: fault !== undefined, output: fault ?? all.slice(-1000) };
 }
 
-/** Runs the finding's stand-alone reproduction or, where `repro` writes none, its script. */
+/** `undefined` for a finding that `pagewalk repro` writes no file for. */
+function reproOf(finding: Finding, client: Report['client']): string | undefined {
+  // A host always gets a second server. Unless the scenario scripts it, the fault must show without.
+  const trace = finding.trace.filter((line) => !('server' in line) || line.server === 0);
+  try {
+    return renderRepro({ ...finding, trace }, client).replace(PLACEHOLDER, () => CONNECT);
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+function runRepro(contender: Contender, file: string): Promise<Confirmation> {
+  if (contender.sdk === undefined) return observe(contender, 'repro', ['--import', 'tsx', file]);
+  linkSdk(contender.sdk, dirname(file));
+  return observe(contender, 'repro', [file]);
+}
+
+/** Runs the finding's stand-alone reproduction and, unless that shows the fault, its script. */
 export async function confirm(
   contender: Contender,
   finding: Finding,
   client: Report['client'],
   folder: string,
 ): Promise<Confirmation> {
-  let code: string;
-  try {
-    // A host always gets a second server. Unless the scenario scripts it, the fault must show without.
-    const trace = finding.trace.filter((line) => !('server' in line) || line.server === 0);
-    code = renderRepro({ ...finding, trace }, client);
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    return observe(contender, 'script', ['--import', 'tsx', join(HERE, 'scripts.ts'), finding.id]);
-  }
+  const code = reproOf(finding, client);
   const file = join(folder, `${slugOf(finding.id)}.mjs`);
-  writeTextFile(
-    file,
-    code.replace(PLACEHOLDER, () => CONNECT),
-  );
-  if (contender.sdk === undefined) return observe(contender, 'repro', ['--import', 'tsx', file]);
-  linkSdk(contender.sdk, folder);
-  return observe(contender, 'repro', [file]);
+  if (code) writeTextFile(file, code);
+  const repro = code ? await runRepro(contender, file) : undefined;
+  if (repro?.confirmed) return repro;
+  const script = await observe(contender, 'script', [
+    '--import',
+    'tsx',
+    join(HERE, 'scripts.ts'),
+    finding.id,
+  ]);
+  return script.confirmed ? script : (repro ?? script);
 }

@@ -1,5 +1,6 @@
-// Confirms the findings for which `pagewalk repro` writes no file. Each check watches the client
+// Confirms the findings that `pagewalk repro` cannot show. Each check watches the client
 // against fake servers, without the driver or the judge. It exits 1 if it sees the fault.
+import { setTimeout } from 'node:timers/promises';
 import { fakeServer, paged, type Connection, type Scenario } from '../../dist/kit/index.js';
 import client from './adapter.js';
 
@@ -24,8 +25,21 @@ const throws = (work: Promise<unknown>): Promise<boolean> =>
 const refuses = async (server: Scenario, ...neighbours: Scenario[]): Promise<boolean> =>
   throws((await connect(server, ...neighbours)).list('tools'));
 
-/** Each also runs a control, so that a client that fails at everything confirms nothing. */
+/** A check for a refusal runs a control first, so that refusing everything confirms nothing. */
 const CHECKS: Record<string, { fault: string; shows(): Promise<boolean> }> = {
+  // Its scenario races a long walk against a debounced reload; this waits for the reload instead.
+  'catalog-incomplete/endless': {
+    fault: 'after a change to a list without end, list() resolves with a part of it.',
+    async shows() {
+      const server = fakeServer(plain('old'));
+      const connection = await client.connect(server, []);
+      await connection.list('tools');
+      server.change({ ...paged(['new']), endless: true });
+      await setTimeout(2000);
+      const entries = await connection.list('tools').catch(() => []);
+      return Array.isArray(entries) && entries.some(({ name }) => name.endsWith('new'));
+    },
+  },
   'catalog-refused/broken-neighbour': {
     fault: 'a server is listed beside a sound one, but not beside one whose list fails.',
     shows: async () => !(await refuses(plain('a'), plain('b'))) && refuses(plain('a'), BROKEN),
