@@ -25,11 +25,13 @@ const STYLE = `
 main { max-width: 96rem; }
 main > p, main > table { max-width: 62rem; }
 .matrix { margin-top: 1.5rem; overflow-wrap: normal; font-size: 0.8rem; }
-@media (max-width: 80rem) { .matrix { overflow-x: auto; } }
+.matrix table { table-layout: fixed; min-width: 82rem; }
+.matrix th:first-child { width: 14rem; }
+@media (max-width: 85rem) { .matrix { overflow-x: auto; } }
 .matrix th, .matrix td { padding: 0.3rem 0.2rem; text-align: center; vertical-align: middle; white-space: normal; }
-.matrix th { font-size: 0.72rem; }
+.matrix th { font-size: 0.64rem; }
 .matrix thead th { position: sticky; top: 0; vertical-align: bottom; background: var(--page); }
-.matrix td:first-child { min-width: 15rem; text-align: left; }
+.matrix td:first-child { text-align: left; }
 .matrix td:first-child code { display: block; font-size: 1em; white-space: normal; }
 .matrix td:first-child .soft code { display: inline; }
 .matrix tbody tr:hover { background: var(--panel); }

@@ -51,8 +51,10 @@ function applies(shown: [Finding, ...Finding[]], report: Report): boolean {
   // That rule is exercised in every client that notifications reach.
   const hearsNothing = report.rules['relist-storm'] === 'not-exercised';
   if (hearsNothing && shown[0].id.endsWith('-notification')) return false;
+  const target = targetOf(report);
+  if (!target.neighbours && shown.every(({ scenario }) => scenario.neighbours)) return false;
   const cases = shown.map(({ firstCase }) => corpus().find(({ name }) => name === firstCase.name));
-  return cases.some((named) => !named || whyNotFor(named, targetOf(report)) === undefined);
+  return cases.some((named) => !named || whyNotFor(named, target) === undefined);
 }
 
 function cellOf(column: Column, shown: [Finding, ...Finding[]]): Cell {
