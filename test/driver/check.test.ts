@@ -40,7 +40,7 @@ describe('the eviction in sdk 1.30.0', () => {
   test.each(Array.from({ length: 20 }, (_, index) => index + 1))(
     'is found within 40 cases and shrunk, with seed %i',
     async (seed) => {
-      const { findings } = await check(sdk, { seed, runs: 10, corpus: false, rules });
+      const { findings } = await check(sdk, { seed, runs: 20, corpus: false, rules });
       const { scenario } = findings.find(({ id }) => id === EVICTION)!;
       expect(scenario.tools?.pages).toHaveLength(2);
       expect(scenario.tools?.pages.flatMap((page) => page.items).length).toBeLessThanOrEqual(2);

@@ -39,7 +39,7 @@ export class Scribe {
   version(pages, { server = 0, endless = false, cursors = 'live' } = {}) {
     const own = this.versions[server]!;
     const scripts = pages.map((page) =>
-      page.items ? { ...page, items: itemsOf(page.items) } : { items: itemsOf(page) },
+      page.items !== undefined ? { ...page, items: itemsOf(page.items) } : { items: itemsOf(page) },
     );
     own.push(layOut(this.kind, { pages: scripts, endless }, own.length, server));
     return this.add({

@@ -126,9 +126,9 @@ test('jsonCopy gives what JSON would carry, and jsonEqual agrees with digests', 
     withNullPrototype: true,
   });
   fc.assert(
-    fc.property(anything, (value) =>
-      expect(jsonCopy([value])).toEqual(JSON.parse(JSON.stringify([value]))),
-    ),
+    fc.property(anything, (value) => {
+      expect(jsonCopy([value])).toEqual(JSON.parse(JSON.stringify([value])));
+    }),
     { seed: 1, numRuns: 1000 },
   );
   const small = fc.dictionary(fc.constantFrom('a', 'b'), fc.constantFrom(1, [1], {}, null));

@@ -1,7 +1,8 @@
 import { Arbitrary, Stream, Value, sample, type Random } from 'fast-check';
-import { LAST_LEGACY, LIST_KINDS, type ListKind, type Listing, type Scenario } from '#model';
+import { LAST_LEGACY, LIST_KINDS, paged, type ListKind, type Listing, type Scenario } from '#model';
 import type { Target } from '../corpus/index.js';
 import { onLists } from '../corpus/variants.js';
+import { NAME_PREFIXES } from '../oddities.js';
 import { plainLists } from '../plain.js';
 import { smallerThan } from '../shrink/index.js';
 import { Dice } from './dice.js';
@@ -51,6 +52,16 @@ function makeScenario(dice: Dice, target: Partial<Target>): Scenario {
   });
   const beside = plainLists(others, 'a');
   const scenario = { ...beside, ...onLists(script, [list]) };
+  // What a client keeps from one list's walk must not leak into the next one's.
+  const before = others.find((other) => lists.includes(other));
+  if (before && scenario.steps && dice.chance(20)) {
+    scenario[before] = paged(2, { prefix: NAME_PREFIXES[before] });
+    scenario.steps.push(
+      { do: 'list', list: before },
+      { do: 'refresh', list },
+      { do: 'list', list },
+    );
+  }
   if (target.neighbours && dice.chance(50))
     scenario.neighbours = [{ ...beside, ...neighbourFor(dice, list) }];
   if (wire === 'http' && dice.chance(35)) scenario.replies = 'sse';

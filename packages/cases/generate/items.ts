@@ -20,7 +20,7 @@ function toolGroups(revision: Revision): ToolKind[][] {
     ['draft-07'],
   ];
   if (revision >= MODERN)
-    return [...always, ['array-output', 'scalar-output'], ['header'], ['header']];
+    return [...always, ['array-output', 'scalar-output'], ['header'], ['header', 'bad-header']];
   return revision === LAST_LEGACY ? [...always, ['task-only']] : always;
 }
 

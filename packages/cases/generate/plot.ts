@@ -113,7 +113,7 @@ export class Plot {
       this.change(true, (_, items) => plainPages(dice, items, 2));
       this.disturb(steps.length, 62, 100);
       steps.push({ do: 'wait' }, { do: 'peek' });
-      if (dice.chance(50)) steps.push({ do: 'refresh' });
+      if (dice.chance(65)) steps.push({ do: 'refresh' }, { do: 'peek' });
     } else if (kind === 'refreshed') {
       this.change(false, oddPages);
       steps.push({ do: 'refresh' });
@@ -161,7 +161,7 @@ export class Plot {
     const { dice } = this;
     const last = this.pages.length;
     const at = {
-      page: dice.between(last > 1 && dice.chance(85) ? 2 : 1, last),
+      page: dice.between(last > 1 && dice.chance(75) ? 2 : 1, last),
       ...(step && { step }),
     };
     if (dice.chance(faultPercent)) {
