@@ -1,5 +1,5 @@
 import type { CauseOf } from '#model';
-import { isFinished, pagesOf, type Fetch, type ListLog } from './list-log.js';
+import { hasMalformedCursor, isFinished, pagesOf, type Fetch, type ListLog } from './list-log.js';
 import type { CaseRecord } from './record.js';
 import { hasOptionalDialect, isFlawed } from './traits.js';
 import { LARGE, type Version } from './version.js';
@@ -19,7 +19,6 @@ function isRefusable(record: CaseRecord, log: ListLog, version: Version): boolea
     version.endless ||
     version.cycles ||
     version.hasDuplicates ||
-    version.hasMalformedCursor ||
     version.items.some((item) => isFlawed(item, log.list, record))
   );
 }
@@ -44,6 +43,7 @@ export function servedBadly(record: CaseRecord, log: ListLog, fetches: Fetch[]):
   const versions = versionsIn(log, fetches);
   return (
     versions.some((version) => isRefusable(record, log, version)) ||
+    pagesOf(fetches).some(hasMalformedCursor) ||
     (versions.length > 1 && metNameTwice(fetches)) ||
     record.identityChanges.some(({ server, at }) => server === log.server && at > from)
   );

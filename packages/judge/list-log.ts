@@ -37,6 +37,10 @@ export interface SentPage {
 
 export const isLast = ({ next }: PageEvent): boolean => next === undefined || next === null;
 
+/** `null` counts: it is outside the schema, so a client may refuse it. */
+export const hasMalformedCursor = ({ next }: PageEvent): boolean =>
+  next !== undefined && typeof next !== 'string';
+
 export const isFinished = (walk: Fetch[]): boolean => {
   const page = walk.at(-1)?.page;
   return page !== undefined && isLast(page);

@@ -53,11 +53,6 @@ export class Version {
     return this.byIdentity.size < this.items.length;
   }
 
-  /** `null` counts: it is outside the schema, so a client may refuse it. */
-  get hasMalformedCursor(): boolean {
-    return this.pages.some(({ next }) => next !== undefined && typeof next !== 'string');
-  }
-
   /** Whether one cursor leads to several pages. */
   get repeatsCursor(): boolean {
     const cursors = this.pages.slice(0, -1).map((page) => page.next);

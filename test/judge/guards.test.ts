@@ -93,7 +93,7 @@ describe('several servers', () => {
   });
 
   test('a stop that leaves nothing of a sound server is a stop', () => {
-    const scribe = served([next('', 'e1'), next('', 'e1'), 'a'])
+    const scribe = served([next('', 'e1'), next('', 'e1'), next('a', null)])
       .version(['b'], { server: 1 })
       .ask('list')
       .page(1)

@@ -1,6 +1,6 @@
 import type { Item } from '#model';
 import { isBroken, mildCause, versionsIn } from '../excuses.js';
-import { isFinished, pagesOf, type Fetch } from '../list-log.js';
+import { hasMalformedCursor, isFinished, pagesOf, type Fetch } from '../list-log.js';
 import type { Context, Rule } from '../rule.js';
 import type { Share } from '../standing.js';
 import { describeStop, whyItStopped } from '../stops.js';
@@ -26,9 +26,11 @@ function whyItDropped(
     items.some((item) => isFlawed(item, log.list, record)) && 'bad-schema',
     missing.some(({ identity }) => others.some((other) => other.servedByIdentity.has(identity))) &&
       'same-name',
-    others.some((other) => isBroken(record, other)) && 'broken-neighbour',
+    share.listed.size === 0 &&
+      others.some((other) => isBroken(record, other)) &&
+      'broken-neighbour',
     versions.some((version) => version.isLarge) && 'size-limit',
-    versions.some((version) => version.hasMalformedCursor) && 'malformed-page',
+    pagesOf(walk).some(hasMalformedCursor) && 'malformed-page',
     walk.some((fetch) => fetch.failure) && 'failed-page',
     (items.some(hasOddName) ||
       new Set(items.map((item) => item.definition.name)).size < items.length) &&
@@ -63,7 +65,10 @@ function reportPartial(share: Share, view: View, context: Context): void {
     record.logsOf(log.list).some((other) => other !== log && isBroken(record, other));
   const stopped = !isFinished(walk) && !neighbourBroke;
   const causes = stopped ? whyItStopped(log, walk) : whyItDropped(share, missing, context);
-  const opening = `The list of ${log.list} ${lacking}, and the client reported no error.`;
+  const silence = view.refused
+    ? 'though its server did nothing wrong'
+    : 'and the client reported no error';
+  const opening = `The list of ${log.list} ${lacking}, ${silence}.`;
   const message = stopped ? `${opening} ${describeStop(walk)}` : opening;
   notes.see('catalog-incomplete', causes, { message, at: view.at, subject: { list: log.list } });
 }
@@ -86,7 +91,7 @@ function judgeInHost(share: Share, view: View, context: Context): void {
   const mayRefuse = broken || mildCause(record, log, log.lastWalk) !== undefined;
   if (view.refused) {
     // The refusal is judged by its own rule. Here a sound server must outlive a broken one.
-    const isSound = !mayRefuse && log.notifications.length === 0;
+    const isSound = !mayRefuse && log.notifications.length === 0 && share.listed.size === 0;
     if (isSound && record.logs.some((other) => isBroken(record, other)))
       reportPartial(share, view, context);
   } else if (broken && share.listed.size === 0) {
