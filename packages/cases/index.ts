@@ -12,3 +12,4 @@ export { generatedCases, listings, scenarios } from './generate/arbitraries.js';
 export { controlCase, neighboursOf } from './plain.js';
 export { WITNESS_NAMES, witnessesOf } from './witnesses.js';
 export { withoutEmptyPages } from './shrink/listings.js';
+export { fastCheck } from './generate/fast-check.js';

@@ -1,5 +1,4 @@
-import { asyncProperty, check } from 'fast-check';
-import { scenarios, withoutEmptyPages } from '#cases';
+import { fastCheck, scenarios, withoutEmptyPages } from '#cases';
 import { digest, type Scenario } from '#model';
 import { sizeOf, type Examiner } from './examiner.js';
 import type { CaseRunner, TracedSighting } from './runner.js';
@@ -44,7 +43,12 @@ export async function shrink(
       return true;
     }
   };
-  await check(asyncProperty(scenarios(), passes), { examples: [[start]], numRuns: 1, seed: 0 });
+  const fc = fastCheck();
+  await fc.check(fc.asyncProperty(scenarios(), passes), {
+    examples: [[start]],
+    numRuns: 1,
+    seed: 0,
+  });
   const filled = withoutEmptyPages(best.scenario);
   work = 0;
   tried.clear();

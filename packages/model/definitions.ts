@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { digest } from './digest.js';
-import type { Json, JsonObject } from './json.js';
-import { LISTS, type ListKind } from './protocol.js';
+import { deepFreeze, type Json, type JsonObject } from './json.js';
+import { LISTS, LIST_KINDS, type ListKind } from './protocol.js';
 import type { ItemScript, Listing } from './scenario-schema.js';
 
 const MARKER = /\[pw:[0-9a-f]{12}\]/;
@@ -62,7 +62,7 @@ export function madeUpDefinition(list: ListKind, name: string, server = 0): Json
   return { name, uriTemplate: isAddress ? uri : `${uri}/{id}`, description };
 }
 
-export function itemOf(list: ListKind, script: ItemScript, server = 0): Item {
+function newItem(list: ListKind, script: ItemScript, server: number): Item {
   const madeUp = typeof script === 'string';
   const definition = madeUp ? madeUpDefinition(list, script, server) : (script as JsonObject);
   const identity = definition[LISTS[list].identity];
@@ -74,6 +74,21 @@ export function itemOf(list: ListKind, script: ItemScript, server = 0): Item {
     madeUp,
     definition,
   };
+}
+
+/** Tests and generated cases use the same few names over and over. A large catalog does not. */
+const SHARED_ITEMS = 2000;
+const sharedItems = Object.fromEntries(LIST_KINDS.map((list) => [list, new Map<string, Item>()]));
+
+export function itemOf(list: ListKind, script: ItemScript, server = 0): Item {
+  const shared = sharedItems[list] as Map<string, Item>;
+  if (typeof script !== 'string' || server !== 0 || script.length > 128)
+    return newItem(list, script, server);
+  const known = shared.get(script);
+  if (known) return known;
+  const item = newItem(list, script, server);
+  if (shared.size < SHARED_ITEMS) shared.set(script, deepFreeze(item));
+  return item;
 }
 
 /** A page with its definitions and its cursor filled in. */

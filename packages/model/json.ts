@@ -15,10 +15,7 @@ export function isObject(value: unknown): value is JsonObject {
  * larger part of the cost of a case. Throws on a cycle, a BigInt or nesting past `MAX_DEPTH`.
  */
 export function jsonCopy(value: unknown, depth = 0): Json | undefined {
-  if (typeof value === 'string' || typeof value === 'boolean') return value;
-  if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : null;
-  if (typeof value === 'bigint') throw new TypeError('JSON cannot carry a BigInt');
-  if (typeof value !== 'object') return undefined;
+  if (typeof value !== 'object') return scalarCopy(value);
   if (value === null) return null;
   if (depth >= MAX_DEPTH) throw new RangeError(`it is nested deeper than ${MAX_DEPTH} levels`);
   if (Array.isArray(value)) {
@@ -26,11 +23,15 @@ export function jsonCopy(value: unknown, depth = 0): Json | undefined {
     for (const item of value) items.push(jsonCopy(item, depth + 1) ?? null);
     return items;
   }
-  const source = value as Record<string, unknown>;
+  let source = value as Record<string, unknown>;
   if (typeof source.toJSON === 'function') return jsonCopy(source.toJSON(), depth + 1);
-  if (source.constructor !== Object && isBoxed(source)) return jsonCopy(source.valueOf());
+  if (source.constructor !== Object) {
+    if (isBoxed(source)) return scalarCopy(source.valueOf());
+    // `for in` is the fastest loop, but it would take inherited fields too.
+    source = { ...source };
+  }
   const copy: JsonObject = {};
-  for (const key of Object.keys(source)) {
+  for (const key in source) {
     const given = source[key];
     const field = typeof given === 'string' ? given : jsonCopy(given, depth + 1);
     if (field === undefined) continue;
@@ -41,10 +42,22 @@ export function jsonCopy(value: unknown, depth = 0): Json | undefined {
   return copy;
 }
 
+const OWN_FIELD = { enumerable: true, writable: true, configurable: true };
+
+function scalarCopy(value: unknown): Json | undefined {
+  if (typeof value === 'string' || typeof value === 'boolean') return value;
+  if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : null;
+  if (typeof value === 'bigint') throw new TypeError('JSON cannot carry a BigInt');
+  return undefined;
+}
+
 const isBoxed = (value: object): boolean =>
   value instanceof String || value instanceof Number || value instanceof Boolean;
 
-const OWN_FIELD = { enumerable: true, writable: true, configurable: true };
+export function deepFreeze<Value>(value: Value): Value {
+  if (typeof value === 'object' && value !== null) Object.values(value).forEach(deepFreeze);
+  return Object.freeze(value);
+}
 
 /** Equality of JSON values; the order of keys does not count. */
 export function jsonEqual(left: Json | undefined, right: Json | undefined): boolean {

@@ -1,4 +1,12 @@
-import { digest, isObject, jsonCopy, messageOf, type JsonObject, type ListKind } from '#model';
+import {
+  deepFreeze,
+  digest,
+  isObject,
+  jsonCopy,
+  messageOf,
+  type JsonObject,
+  type ListKind,
+} from '#model';
 import type { Budget } from './budget.js';
 import { headerParameters } from './headers.js';
 import { validatorOf } from './schema.js';
@@ -34,11 +42,6 @@ export interface Catalog extends Omit<Walk, 'items'> {
 
 const SCHEMAS = ['inputSchema', 'outputSchema'] as const;
 const ITEMS_BETWEEN_BREATHS = 250;
-
-function deepFreeze<Value>(value: Value): Value {
-  if (typeof value === 'object' && value !== null) Object.values(value).forEach(deepFreeze);
-  return Object.freeze(value);
-}
 
 function entryOf(item: JsonObject): CatalogEntry {
   // A copy, because in memory the item may be the server's own object.

@@ -107,8 +107,10 @@ export class Catalog {
     const version = this.versionFor(token);
     let index = this.indexes.get(version);
     if (!index) {
-      const items = version.pages.flatMap((page) => page.items).reverse();
-      index = new Map(items.map((item) => [item.identity, item]));
+      index = new Map();
+      for (const { items } of version.pages) {
+        for (const item of items) if (!index.has(item.identity)) index.set(item.identity, item);
+      }
       this.indexes.set(version, index);
     }
     return index.get(identity);

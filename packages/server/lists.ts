@@ -48,7 +48,8 @@ export function serveList(state: ServerState, request: Request, list: ListKind):
   }
 
   const { items, next, ttlMs, cacheScope } = catalog.pageAt(position);
-  const result: JsonObject = { [list]: items.map((item) => item.definition), nextCursor: next };
+  const result: JsonObject = { [list]: items.map((item) => item.definition) };
+  if (next !== undefined) result.nextCursor = next;
   if (request.modern) Object.assign(result, { ttlMs, cacheScope });
   triggers.sendOrHold(list, index + 1, () => {
     catalog.issue(position, next, token);

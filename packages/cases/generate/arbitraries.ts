@@ -1,4 +1,4 @@
-import { Arbitrary, Stream, Value, sample, type Random } from 'fast-check';
+import type { Arbitrary, Random, Stream, Value } from 'fast-check';
 import { LAST_LEGACY, LIST_KINDS, paged, type ListKind, type Listing, type Scenario } from '#model';
 import type { Target } from '../corpus/index.js';
 import { onLists } from '../corpus/variants.js';
@@ -6,27 +6,29 @@ import { NAME_PREFIXES } from '../oddities.js';
 import { plainLists } from '../plain.js';
 import { smallerThan } from '../shrink/index.js';
 import { Dice } from './dice.js';
+import { fastCheck } from './fast-check.js';
 import { Items } from './items.js';
 import { oddPages, plainPages } from './layout.js';
 import { Plot } from './plot.js';
 
 /** Shrinks by the structure of a scenario, so a hand-written one shrinks like a generated one. */
-class ScenarioArbitrary extends Arbitrary<Scenario> {
-  constructor(private readonly make: (dice: Dice) => Scenario) {
-    super();
-  }
+function arbitraryOf(make: (dice: Dice) => Scenario): Arbitrary<Scenario> {
+  const fc = fastCheck();
+  return new (class extends fc.Arbitrary<Scenario> {
+    generate(random: Random): Value<Scenario> {
+      return new fc.Value(make(new Dice(random)), undefined);
+    }
 
-  generate(random: Random): Value<Scenario> {
-    return new Value(this.make(new Dice(random)), undefined);
-  }
+    canShrinkWithoutContext(value: unknown): value is Scenario {
+      return typeof value === 'object' && value !== null;
+    }
 
-  canShrinkWithoutContext(value: unknown): value is Scenario {
-    return typeof value === 'object' && value !== null;
-  }
-
-  shrink(scenario: Scenario): Stream<Value<Scenario>> {
-    return new Stream(smallerThan(scenario)).map((smaller) => new Value(smaller, undefined));
-  }
+    shrink(scenario: Scenario): Stream<Value<Scenario>> {
+      return new fc.Stream(smallerThan(scenario)).map(
+        (smaller) => new fc.Value(smaller, undefined),
+      );
+    }
+  })();
 }
 
 function neighbourFor(dice: Dice, list: ListKind): Scenario {
@@ -78,7 +80,7 @@ function makeScenario(dice: Dice, target: Partial<Target>): Scenario {
  * meaningful for the target. Default: tools, in memory, in 2025-11-25.
  */
 export function scenarios(target: Partial<Target> = {}): Arbitrary<Scenario> {
-  return new ScenarioArbitrary((dice) => makeScenario(dice, target));
+  return arbitraryOf((dice) => makeScenario(dice, target));
 }
 
 /** Legal lists of distinct, plainly named tools, with empty pages and odd or repeated cursors. */
@@ -95,7 +97,7 @@ export function listings(): Arbitrary<Listing> {
       },
     };
   };
-  return new ScenarioArbitrary(make)
+  return arbitraryOf(make)
     .filter(({ tools }) => tools !== undefined)
     .map(({ tools }) => tools as Listing);
 }
@@ -111,7 +113,7 @@ export function generatedCases(target: Target, seed: number): (index: number) =>
     if (batch.number !== number) {
       const batchSeed =
         Math.imul(seed, 0x9e3779b1) ^ Math.imul(number, 0x85ebca6b) ^ (seed / 2 ** 32);
-      batch = { number, cases: sample(arbitrary, { seed: batchSeed, numRuns: BATCH }) };
+      batch = { number, cases: fastCheck().sample(arbitrary, { seed: batchSeed, numRuns: BATCH }) };
     }
     return batch.cases[index % BATCH] as Scenario;
   };
