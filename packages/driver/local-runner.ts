@@ -93,7 +93,10 @@ class CaseRun {
         .then(
           (connection) => this.adopt(checkConnection(connection)),
           (error: unknown) => {
-            if (!stage.reading.record.handshake) this.connectError = scrub(messageOf(error));
+            // A client may also turn down the pinned revision that the handshake answers with.
+            const { handshake, logs } = stage.reading.record;
+            const declined = scenario.revision && logs.every((log) => log.fetches.length === 0);
+            if (!handshake || declined) this.connectError = scrub(messageOf(error));
             throw error;
           },
         ),

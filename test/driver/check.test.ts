@@ -1,3 +1,4 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { builtInClient } from '#adapters';
@@ -99,6 +100,28 @@ describe('causes', () => {
     expect(ids(await check(lax, { scenarios: ['two-pages'] }))).toEqual([
       'invalid-output-accepted/never-validated',
     ]);
+  });
+});
+
+test('a client that does not speak a pinned revision is skipped', async () => {
+  const choosy = {
+    name: 'choosy',
+    async connect(server) {
+      const client = new Client({ name: 'choosy', version: '1' });
+      const setProtocolVersion = (version) => {
+        if (version < '2025') throw new Error('too old');
+      };
+      await client.connect(Object.assign(server.transport(), { setProtocolVersion }));
+      return { list: async () => (await client.listTools()).tools, close: () => client.close() };
+    },
+  };
+  const scenarios = (['2024-11-05', '2025-06-18', '2026-07-28'] as const).map((revision) => ({
+    tools: paged(1),
+    revision,
+  }));
+  expect(await check(choosy, { scenarios })).toMatchObject({
+    findings: [],
+    cases: { pass: 1, skipped: 2 },
   });
 });
 
