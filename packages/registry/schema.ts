@@ -1,11 +1,13 @@
 import { createRequire } from 'node:module';
 import type { Ajv, Options, ValidateFunction } from 'ajv';
 import { isObject, messageOf, type Json, type JsonObject } from '#model';
+import { within } from './deadline.js';
 
 /** Gives the first way in which a value breaks the schema, or `undefined` if it fits. */
 export type Validator = (value: unknown) => string | undefined;
 
 const MAX_SCHEMA_CHARACTERS = 2 ** 20;
+const MAX_VALIDATION_MS = 2000;
 /** Compiled code is many times larger than its schema, so only the recently used is kept. */
 const CACHE_ENTRIES = 4096;
 const CACHE_CHARACTERS = 8 * 2 ** 20;
@@ -80,9 +82,12 @@ function compile(text: string): Validator {
   const dialect = typeof $schema === 'string' && DIALECTS.get($schema.replace(/^\w+:\/\/|#$/g, ''));
   if (!dialect) throw new Error(`its dialect ${JSON.stringify($schema)} is not supported`);
   const validate = dialect.compile(schema);
+  // Only patterns and references can make the work grow faster than the value.
+  const mayRunAway = /"(pattern|\$ref|\$dynamicRef|\$recursiveRef)/.test(text);
   return (value) => {
     try {
-      if (validate(value)) return undefined;
+      if (mayRunAway ? within(MAX_VALIDATION_MS, () => validate(value)) : validate(value))
+        return undefined;
     } catch (error) {
       return `it cannot be checked: ${messageOf(error)}`;
     }

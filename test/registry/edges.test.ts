@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { paged } from '#model';
 import { sleep } from '#server';
 import { headerParameters } from '../../packages/registry/headers.js';
-import { names, open, pages, tool } from './harness.js';
+import { names, open, pages, returning, tool, valueOf } from './harness.js';
 
 const always = (fault, page = 1) => ({ faults: [{ ...fault, at: { page }, times: 'always' }] });
 
@@ -107,6 +107,18 @@ test('a tool whose input is no object is left out, and one that only allows a ta
   expect(registry.excluded().get('text')).toMatch(/inputSchema/);
   await registry.call('optional', {});
   expect(calls()).toHaveLength(1);
+});
+
+test('a pattern that would run for years rejects the result instead', async () => {
+  const slow = tool('slow', valueOf({ type: 'string', pattern: '^(a+)+$' }));
+  const { registry } = await open({
+    tools: paged([slow]),
+    handlers: { slow: returning(`${'a'.repeat(60)}!`) },
+  });
+  await expect(registry.call('slow', {})).rejects.toMatchObject({
+    reason: 'invalid-result',
+    message: expect.stringMatching(/cannot be checked/),
+  });
 });
 
 test('a header annotation counts only on a chain of properties, and only on modern HTTP', async () => {
