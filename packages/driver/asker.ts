@@ -12,6 +12,8 @@ import { readEntries } from './adapter-check.js';
 import { scrub } from './scrub.js';
 
 const TICK_MS = 10;
+/** How much longer a busy client is watched than an idle one. */
+const BUSY_WATCH_MS = 500;
 
 /** Thrown through the steps when a case cannot go on. The history says why. */
 export const CASE_OVER = new Error('The case is over');
@@ -34,6 +36,7 @@ export class Asker {
   private failure: Error | undefined;
   private waiter: { ask: number; reject: (error: Error) => void } | undefined;
   private idleMs = 0;
+  private owedMs = 0;
   private seenEvents = 0;
   private readonly stopWatching: () => void;
 
@@ -84,7 +87,7 @@ export class Asker {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
       const waiter = (this.waiter = { ask, reject });
-      this.idleMs = 0;
+      this.idleMs = this.owedMs = 0;
       void answered.then(() => {
         if (this.waiter === waiter) this.waiter = undefined;
         resolve();
@@ -128,14 +131,16 @@ export class Asker {
     const { waiter, history, limits, reading } = this;
     if (!waiter || this.failure) return;
     if (reading.isOver) return this.end(CASE_OVER);
-    if (history.length !== this.seenEvents) {
-      this.seenEvents = history.length;
-      this.idleMs = 0;
-      return;
-    }
-    this.idleMs += TICK_MS;
-    void limits.advance?.(TICK_MS);
-    if (this.idleMs < (reading.record.owesAnswer ? limits.watchMs : limits.timeoutMs)) return;
+    const { owesAnswer } = reading.record;
+    const isIdle = history.length === this.seenEvents;
+    this.seenEvents = history.length;
+    this.idleMs = isIdle ? this.idleMs + TICK_MS : 0;
+    if (owesAnswer) this.owedMs += TICK_MS;
+    if (isIdle) void limits.advance?.(TICK_MS);
+    // A client that reloads its other lists on a timer is never idle, and would run into the budget.
+    const isWatchOver =
+      this.idleMs >= limits.watchMs || this.owedMs >= limits.watchMs + BUSY_WATCH_MS;
+    if (owesAnswer ? !isWatchOver : this.idleMs < limits.timeoutMs) return;
     history.push({ type: 'hung', ask: waiter.ask });
     this.end(CASE_OVER);
   }

@@ -23,9 +23,10 @@ const wrapped = (replace) => ({
     const own = {
       list: (kind) => connection.list(kind),
       call: (name, args) => connection.call(name, args),
+      refresh: (kind) => connection.refresh(kind),
       close: () => connection.close(),
     };
-    return { ...own, ...replace(own) };
+    return { ...own, refresh: undefined, ...replace(own) };
   },
 });
 
@@ -162,6 +163,22 @@ describe('waits', () => {
     );
     expect([ids(report), report.cases.pass]).toEqual([['client-hung/other'], 1]);
     expect(stop.mock.calls.length).toBeGreaterThan(1);
+  });
+
+  test('a client that reloads one list on a timer may wait for a page of another', async () => {
+    const restless = wrapped((own) => {
+      const timer = setInterval(() => void own.refresh('prompts').catch(() => undefined), 2);
+      return { close: () => (clearInterval(timer), own.close()) };
+    });
+    const silent = {
+      tools: paged(2),
+      prompts: paged(1),
+      faults: [{ type: 'silence', at: { page: 2 }, times: 'always', watchMs: 30 } as const],
+    };
+    expect(await check(restless, { scenarios: [silent] })).toMatchObject({
+      findings: [],
+      cases: { pass: 1 },
+    });
   });
 
   test('an abort gives what was found so far', async () => {
