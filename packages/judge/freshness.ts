@@ -79,10 +79,10 @@ export function lagOf(record: CaseRecord, share: Share): Due | undefined {
   if (version === undefined) return undefined;
   // Old entries beside a whole new walk are `catalog-mixed`, if the client was told.
   const isMerged = standing.is === 'walked' && !standing.routes.some((route) => route.crosses);
-  return duesFrom(log, version).find(
+  const dues = duesFrom(log, version);
+  if (isMerged && dues.some((due) => due.why === 'notification')) return undefined;
+  return dues.find(
     (due) =>
-      !(isMerged && due.why === 'notification') &&
-      !(due.expired && wasReplaced(share, due.expired)) &&
-      !refreshWasSpoiled(record, log, due),
+      !(due.expired && wasReplaced(share, due.expired)) && !refreshWasSpoiled(record, log, due),
   );
 }

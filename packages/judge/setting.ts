@@ -1,6 +1,6 @@
 import { isObject, jsonEqual, needsTask, type Item } from '#model';
-import { failedByServer } from './excuses.js';
-import { pagesOf, type Fetch } from './list-log.js';
+
+import { isFinished, pagesOf, type Fetch } from './list-log.js';
 import type { CaseRecord } from './record.js';
 import type { Share } from './standing.js';
 import { declaresDialect, hasOddName, hasOptionalDialect, isFlawed, schemaIds } from './traits.js';
@@ -155,7 +155,10 @@ export class Setting {
   }
 
   get afterFailedRefresh(): boolean {
-    return this.afterRefresh && this.lastFetch !== undefined && failedByServer(this.lastFetch);
+    const { lastFetch } = this;
+    return (
+      this.afterRefresh && lastFetch !== undefined && !lastFetch.single && !isFinished([lastFetch])
+    );
   }
 
   get afterRefresh(): boolean {

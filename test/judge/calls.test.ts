@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { itemOf } from '#model';
 import { served, toolWith } from './scribe.js';
 
-const LAX = 'coerced missing-field constraint nested';
+const LAX = 'coerced extra-field missing-field constraint nested';
 const invalid = { fits: false };
 const one = (tool: unknown = 'a', options = {}) => served([[tool]], options).lists([tool]);
 const typed = (type, extra = {}) =>

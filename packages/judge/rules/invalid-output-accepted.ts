@@ -25,7 +25,7 @@ const BY_PROBE: Partial<Record<ProbeKind, Cause>> = {
 
 /** Results that are meant for other faults, but that a lax validator takes as well. */
 const BEYOND_LAX: ProbeKind[] = ['other-schema', 'dialect', 'nested'];
-const LAXNESS: Cause[] = ['coerced', 'missing-field', 'constraint', 'nested'];
+const LAXNESS: Cause[] = ['coerced', 'extra-field', 'missing-field', 'constraint', 'nested'];
 
 function whyThereIsNoValidator(setting: Setting): Causes<'invalid-output-accepted'> {
   return [
