@@ -4,10 +4,10 @@ import type { CaseResult, CaseRunner, Patience, TracedSighting } from './runner.
 
 /** What is left of the full waits once a client is known to lag or hang, by wire. */
 const BRIEF = {
-  memory: { settleMs: 10, timeoutMs: 100 },
-  other: { settleMs: 60, timeoutMs: 1000 },
+  // In memory a client's work on a large catalog holds up the watchdog too.
+  memory: { settleMs: 10, timeoutMs: 20, timeoutMsPerItem: 0 },
+  other: { settleMs: 60, timeoutMs: 1000, timeoutMsPerItem: 5 },
 };
-const TIMEOUT_MS_PER_ITEM = 5;
 const LINGER_MS = 250;
 
 /** A case's result, with each sighting under the id of its finding. */
@@ -76,7 +76,7 @@ export class Examiner {
     if (this.hangs) {
       patience.timeoutMs = Math.min(
         patience.timeoutMs,
-        brief.timeoutMs + TIMEOUT_MS_PER_ITEM * sizeOf(scenario),
+        brief.timeoutMs + brief.timeoutMsPerItem * sizeOf(scenario),
       );
     }
     return patience;
