@@ -44,8 +44,11 @@ if (asked[0] === '--here') {
   if (chosen.length === 0) throw new Error(`The benchmarks are: ${names.join(', ')}`);
   for (const name of chosen) {
     const nodeOptions = ['--expose-gc', '--import', 'tsx'];
+    // Without the workspace's `paths`, so that the build is measured and not the sources.
+    const env = { TSX_TSCONFIG_PATH: 'bench/tsconfig.run.json' };
     await execaNode('bench/main.ts', ['--here', name], {
       nodeOptions,
+      env,
       stdio: 'inherit',
       ipc: false,
     });
