@@ -29,6 +29,9 @@ importers:
       fast-xml-builder:
         specifier: ^1.3.4
         version: 1.3.4
+      lru-cache:
+        specifier: ^11.6.10
+        version: 11.6.10
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1

@@ -1,4 +1,4 @@
-import { Memo, jsonCopy, marked, type JsonObject } from '#model';
+import { BoundedCache, jsonCopy, marked, type JsonObject } from '#model';
 
 /** Sets the kit's own definitions apart from a user's, which shrinking must not replace. */
 export const MADE_UP = 'Made up by pagewalk.';
@@ -68,7 +68,7 @@ const KINDS = {
 
 export type ToolKind = keyof typeof KINDS;
 
-const made = new Memo<JsonObject>(1000);
+const made = new BoundedCache<JsonObject>(1000);
 
 export function tool(name: string, kind: ToolKind): JsonObject {
   const make = (): JsonObject =>

@@ -1,6 +1,7 @@
 import type { Match, View } from '#judge';
 import {
-  Memo,
+  BoundedCache,
+  INVALID_KINDS,
   isObject,
   type Item,
   type Json,
@@ -10,7 +11,6 @@ import {
   type ServerScript,
   type Step,
 } from '#model';
-import { INVALID_KINDS } from '#values';
 import { withContent } from '#server';
 import { resultFits, toolValues, type ToolValues } from './tool-values.js';
 
@@ -50,7 +50,7 @@ function tellingApart(own: ToolValues, rivals: Item[]): JsonObject[] {
 }
 
 /** Generated cases draw on a few names, and nothing changes a probe. */
-const plainProbes = new Memo<Probe[]>(2000);
+const plainProbes = new BoundedCache<Probe[]>(2000);
 
 /** Makes the probes of one `call` step from the client's latest list. */
 export class ProbeMaker {

@@ -1,4 +1,4 @@
-import { Memo } from '#model';
+import { BoundedCache } from '#model';
 
 const MAX_LENGTH = 240;
 const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie|session/i;
@@ -19,7 +19,7 @@ const MASKS: [RegExp, string][] = [
   ],
 ];
 
-const scrubbed = new Memo<string>(1000);
+const scrubbed = new BoundedCache<string>(1000);
 
 function mask(error: string): string {
   const folder = process.cwd();

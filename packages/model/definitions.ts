@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
+import { BoundedCache } from './cache.js';
 import { digest } from './digest.js';
 import { deepFreeze, type Json, type JsonObject } from './json.js';
-import { LISTS, LIST_KINDS, type ListKind } from './protocol.js';
+import { LISTS, type ListKind } from './protocol.js';
 import type { ItemScript, Listing } from './scenario-schema.js';
 
 const MARKER = /\[pw:[0-9a-f]{12}\]/;
@@ -78,17 +79,12 @@ function newItem(list: ListKind, script: ItemScript, server: number): Item {
 
 /** Tests and generated cases use the same few names over and over. A large catalog does not. */
 const SHARED_ITEMS = 2000;
-const sharedItems = Object.fromEntries(LIST_KINDS.map((list) => [list, new Map<string, Item>()]));
+const sharedItems = new BoundedCache<Item>(SHARED_ITEMS);
 
 export function itemOf(list: ListKind, script: ItemScript, server = 0): Item {
-  const shared = sharedItems[list] as Map<string, Item>;
-  if (typeof script !== 'string' || server !== 0 || script.length > 128)
-    return newItem(list, script, server);
-  const known = shared.get(script);
-  if (known) return known;
-  const item = newItem(list, script, server);
-  if (shared.size < SHARED_ITEMS) shared.set(script, deepFreeze(item));
-  return item;
+  if (typeof script !== 'string') return newItem(list, script, server);
+  const make = (): Item => deepFreeze(newItem(list, script, server));
+  return sharedItems.get(`${server} ${list} ${script}`, make);
 }
 
 /** A page with its definitions and its cursor filled in. */
@@ -114,6 +110,7 @@ export function madeUpCursor(
 
 export function layOut(list: ListKind, listing: Listing, version = 0, server = 0): LaidOutPage[] {
   const scripts = listing.pages.length > 0 ? listing.pages : [{ items: [] }];
+  const isLarge = scripts.reduce((sum, page) => sum + page.items.length, 0) > SHARED_ITEMS;
   const scripted = new Set(scripts.map((page) => page.next));
   const cacheScope = scripts.find((page) => page.cacheScope)?.cacheScope ?? 'private';
   return scripts.map((page, index) => {
@@ -123,7 +120,7 @@ export function layOut(list: ListKind, listing: Listing, version = 0, server = 0
       while (scripted.has(next)) next += '_';
     }
     return {
-      items: page.items.map((script) => itemOf(list, script, server)),
+      items: page.items.map((script) => (isLarge ? newItem : itemOf)(list, script, server)),
       next,
       ttlMs: page.ttlMs ?? 0,
       cacheScope: page.cacheScope ?? cacheScope,

@@ -1,6 +1,8 @@
 export * from './adapter.js';
 export * from './builder.js';
+export * from './cache.js';
 export * from './causes.js';
+export * from './deadline.js';
 export * from './definitions.js';
 export * from './digest.js';
 export * from './errors.js';
@@ -13,4 +15,3 @@ export * from './rules.js';
 export * from './scenario.js';
 export * from './scenario-schema.js';
 export * from './tool-traits.js';
-export * from './memo.js';

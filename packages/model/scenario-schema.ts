@@ -17,10 +17,8 @@ export const FAULT_TYPES = [
   'identity',
 ] as const;
 
-export const PROBE_KINDS = [
-  'valid',
-  'odd-valid',
-  'dialect-valid',
+/** The ways in which a value is made to break its schema. */
+export const INVALID_KINDS = [
   'wrong-type',
   'coercible',
   'extra-field',
@@ -28,6 +26,13 @@ export const PROBE_KINDS = [
   'constraint',
   'nested',
   'dialect',
+] as const;
+
+export const PROBE_KINDS = [
+  'valid',
+  'odd-valid',
+  'dialect-valid',
+  ...INVALID_KINDS,
   'no-structured-content',
   'other-schema',
   'handler',

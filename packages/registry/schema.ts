@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Ajv, Options, ValidateFunction } from 'ajv';
-import { isObject, messageOf, type Json, type JsonObject } from '#model';
-import { within } from './deadline.js';
+import { BoundedCache, isObject, messageOf, within, type Json, type JsonObject } from '#model';
 
 /** Gives the first way in which a value breaks the schema, or `undefined` if it fits. */
 export type Validator = (value: unknown) => string | undefined;
@@ -96,19 +95,9 @@ function compile(text: string): Validator {
   };
 }
 
-const recent = new Map<string, Validator>();
-let recentCharacters = 0;
+const recent = new BoundedCache<Validator>(CACHE_ENTRIES, CACHE_CHARACTERS);
 
 /** The validator of a schema, on its own and in its dialect. Throws if it cannot compile. */
 export function validatorOf(schema: Json): Validator {
-  const text = JSON.stringify(schema);
-  const validator = recent.get(text) ?? compile(text);
-  if (!recent.delete(text)) recentCharacters += text.length;
-  recent.set(text, validator);
-  for (const oldest of recent.keys()) {
-    if (recent.size <= CACHE_ENTRIES && recentCharacters <= CACHE_CHARACTERS) break;
-    recent.delete(oldest);
-    recentCharacters -= oldest.length;
-  }
-  return validator;
+  return recent.get(JSON.stringify(schema), compile);
 }

@@ -1,6 +1,6 @@
+import type { Json } from '#model';
 import type { SchemaDocument } from './document.js';
 import { isTooDeep } from './limits.js';
-import type { Json } from './types.js';
 
 /** Validators divide in binary, in decimal or with a tolerance: 0.3 / 0.1 splits them. */
 export function isDisputedMultiple(value: number, step: number): boolean {

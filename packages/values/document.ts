@@ -1,7 +1,8 @@
+import { isObject } from '#model';
 import { checkAgainstMetaSchema, dialectOf } from './dialects.js';
 import type { Dialect } from './libraries.js';
 import { GiveUp, LIMITS, REASONS } from './limits.js';
-import { isRecord, isSchema, type Keywords, type Schema } from './types.js';
+import { isSchema, type Keywords, type Schema } from './types.js';
 
 /** Keywords whose subschemas apply to the same value, to its parts, or to nothing until referred to. */
 const IN_PLACE = [
@@ -49,7 +50,7 @@ function* subschemas(node: Keywords, keywords: string[]): Generator<[string[], K
     if (!Array.isArray(held) && !BY_NAME.has(keyword)) yield [[keyword], held as Keywords];
     else {
       for (const [key, child] of Object.entries(held)) {
-        if (isRecord(child)) yield [[keyword, key], child];
+        if (isObject(child)) yield [[keyword, key], child];
       }
     }
   }

@@ -1,8 +1,9 @@
+import { isObject, type Json, type JsonObject } from '#model';
 import { LIMITS } from './limits.js';
 import type { Sampler } from './sampler.js';
 import { numbersAround, suits } from './scalars.js';
 import { take, typeOf, type Shape } from './shape.js';
-import { isRecord, isSchema, type Json, type JsonObject, type Schema } from './types.js';
+import { isSchema, type Schema } from './types.js';
 
 /** A value with one thing changed, which probably makes it invalid. */
 export interface Fault {
@@ -84,20 +85,20 @@ export class FaultFinder {
     for (const shape of shapes) {
       for (const value of nearMisses(shape)) yield { value, change: 'constraint', depth };
       if (shape.allows('object') && shape.concerns('object')) {
-        const made = isRecord(current) ? current : this.sampler.objectOf(shape, [], depth);
+        const made = isObject(current) ? current : this.sampler.objectOf(shape, [], depth);
         yield* this.inFields(shape, made ?? {}, depth + 1);
         yield* this.inKeys(shape, made ?? {}, depth);
       }
       if (shape.allows('array') && shape.concerns('array'))
         yield* this.inArray(shape, current, depth);
     }
-    if (shapes.length > 1 && isRecord(current)) yield* inEveryBranch(shapes, current, depth + 1);
+    if (shapes.length > 1 && isObject(current)) yield* inEveryBranch(shapes, current, depth + 1);
     // What `not` forbids, what meets two branches of a `oneOf`, and what meets `if` alone.
     for (const node of new Set(shapes.flatMap((shape) => shape.nodes))) {
       for (const aim of [node.not, node.oneOf?.slice(0, 2), node.if]) {
         if (aim === undefined) continue;
         for (const value of take(this.sampler.samples([aim].flat(), depth), 24)) {
-          const merged = isRecord(value) && isRecord(current) ? [{ ...current, ...value }] : [];
+          const merged = isObject(value) && isObject(current) ? [{ ...current, ...value }] : [];
           for (const each of [...merged, value]) yield { value: each, change: 'constraint', depth };
         }
       }

@@ -1,14 +1,9 @@
+import { INVALID_KINDS, isObject, type Json } from '#model';
 import { FaultFinder, type Fault } from './faults.js';
 import { LIMITS, unlessGivenUp } from './limits.js';
 import type { Panel } from './panel.js';
 import { Sampler } from './sampler.js';
-import {
-  INVALID_KINDS,
-  isRecord,
-  type InvalidKind,
-  type InvalidValues,
-  type Json,
-} from './types.js';
+import type { InvalidKind, InvalidValues } from './types.js';
 
 /** The kinds that a fault may turn out to be, if it is invalid. */
 function possibleKinds({ change, depth }: Fault): InvalidKind[] {
@@ -54,7 +49,7 @@ export function findInvalid(panel: Panel, valid: Json | undefined): InvalidValue
   // An SDK turns down a result that is no object before it consults any schema.
   const onlyObjects = unlessGivenUp(() => admitsOnlyObjects(newSampler())) ?? true;
   const keepsType = ({ value }: Fault): boolean =>
-    isRecord(value) || !(onlyObjects || isRecord(valid));
+    isObject(value) || !(onlyObjects || isObject(valid));
   // The top level has a budget of its own, so that one large property cannot starve the others.
   unlessGivenUp(() => search(1, keepsType));
   unlessGivenUp(() => search(LIMITS.faultDepth, (fault) => fault.depth > 1 && keepsType(fault)));

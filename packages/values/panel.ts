@@ -1,10 +1,11 @@
 import type { Options } from 'ajv';
+import type { Json } from '#model';
 import { isDisputed } from './disputes.js';
 import type { SchemaDocument } from './document.js';
 import { Budget, GiveUp, LIMITS, REASONS, unlessGivenUp } from './limits.js';
 import { Patterns, type Pattern } from './patterns.js';
 import { readingsOf, type Reading } from './readings.js';
-import type { Json, Schema } from './types.js';
+import type { Schema } from './types.js';
 import { Validator, type Guards } from './validator.js';
 
 /** `dialect`: invalid in the schema's own dialect, and valid in another. */

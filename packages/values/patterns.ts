@@ -1,4 +1,4 @@
-import { Script, createContext, type Context } from 'node:vm';
+import { within } from '#model';
 import { createRandExp } from './libraries.js';
 import { Budget, GiveUp, LIMITS, REASONS } from './limits.js';
 
@@ -15,16 +15,11 @@ interface Allowance {
   slowMs: Budget;
 }
 
-let sandbox: { script: Script; context: Context } | undefined;
-
-/** A running match can only be stopped by the watchdog of `vm`. */
 function withinTime<Result>(match: () => Result): Result {
-  sandbox ??= { script: new Script('match()'), context: createContext() };
-  sandbox.context.match = match;
   // The second attempt tells a slow pattern from a machine that stalled.
   for (let attempt = 0; attempt < 2; attempt++) {
     try {
-      return sandbox.script.runInContext(sandbox.context, { timeout: LIMITS.patternMs }) as Result;
+      return within(LIMITS.patternMs, match);
     } catch (error) {
       if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     }

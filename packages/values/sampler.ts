@@ -1,8 +1,9 @@
+import type { Json, JsonObject } from '#model';
 import { Budget, LIMITS } from './limits.js';
 import type { Opinion, Panel } from './panel.js';
 import { numbers, strings } from './scalars.js';
 import { TYPES, shapesOf, take, typeOf, type Shape, type TypeName } from './shape.js';
-import { isSchema, type Json, type JsonObject, type Schema } from './types.js';
+import { isSchema, type Schema } from './types.js';
 
 export interface Style {
   /** Prefer values that look missing. */

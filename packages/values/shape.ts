@@ -1,13 +1,7 @@
+import { isObject, type Json, type JsonObject } from '#model';
 import type { Budget } from './limits.js';
 import type { Panel } from './panel.js';
-import {
-  isRecord,
-  isSchema,
-  type Json,
-  type JsonObject,
-  type Keywords,
-  type Schema,
-} from './types.js';
+import { isSchema, type Keywords, type Schema } from './types.js';
 
 export type TypeName = 'object' | 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'null';
 export const TYPES: TypeName[] = [
@@ -114,7 +108,7 @@ export class Shape {
   /** By property: the names or the schema that its presence brings in. */
   get dependencies(): [string, string[] | Schema][] {
     const maps = ['dependentRequired', 'dependentSchemas', 'dependencies'].flatMap((keyword) =>
-      this.all(keyword).filter(isRecord),
+      this.all(keyword).filter(isObject),
     );
     return maps.flatMap((map) => Object.entries(map) as [string, string[] | Schema][]);
   }

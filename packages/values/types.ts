@@ -1,17 +1,5 @@
-export type Json = null | boolean | number | string | Json[] | JsonObject;
-export interface JsonObject {
-  [key: string]: Json | undefined;
-}
+import { INVALID_KINDS, isObject, type Json } from '#model';
 
-export const INVALID_KINDS = [
-  'wrong-type',
-  'coercible',
-  'extra-field',
-  'missing-field',
-  'constraint',
-  'nested',
-  'dialect',
-] as const;
 export type InvalidKind = (typeof INVALID_KINDS)[number];
 export type InvalidValues = Partial<Record<InvalidKind, Json>>;
 
@@ -73,10 +61,6 @@ export interface Keywords {
   maxProperties?: number;
 }
 
-export function isRecord(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function isSchema(value: unknown): value is Schema {
-  return typeof value === 'boolean' || isRecord(value);
+  return typeof value === 'boolean' || isObject(value);
 }

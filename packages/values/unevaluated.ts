@@ -1,5 +1,6 @@
+import { isObject, type Json } from '#model';
 import type { SchemaDocument } from './document.js';
-import { isRecord, isSchema, type Json, type Keywords, type Schema } from './types.js';
+import { isSchema, type Keywords, type Schema } from './types.js';
 
 export const UNEVALUATED = ['unevaluatedItems', 'unevaluatedProperties'] as const;
 type Unevaluated = (typeof UNEVALUATED)[number];
@@ -17,7 +18,7 @@ function contributors(node: Keywords, value: Json, evaluator: Evaluator): Keywor
     applied.push(...(evaluator.accepts(node.if, value) ? [node.if, node.then] : [node.else]));
   }
   for (const [key, schema] of Object.entries(node.dependentSchemas ?? {})) {
-    if (isRecord(value) && Object.hasOwn(value, key)) applied.push(schema as Schema);
+    if (isObject(value) && Object.hasOwn(value, key)) applied.push(schema as Schema);
   }
   return applied
     .filter((schema) => typeof schema === 'object')
@@ -53,7 +54,7 @@ export function meetsUnevaluated(
   evaluator: Evaluator,
 ): boolean {
   const isArray = keyword === 'unevaluatedItems';
-  if (isArray ? !Array.isArray(value) : !isRecord(value)) return true;
+  if (isArray ? !Array.isArray(value) : !isObject(value)) return true;
   const nodes = new Set([node]);
   for (const each of nodes) {
     if (each !== node && each[keyword] !== undefined) return true;

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isObject, type Json, type JsonObject } from '#model';
 import { LIMITS, unlessGivenUp } from './limits.js';
 import type { Panel } from './panel.js';
 import { Sampler, looksMissing, type Style } from './sampler.js';
 import { TYPES, take, type TypeName } from './shape.js';
-import { isRecord, type Json, type JsonObject } from './types.js';
 
 /** Cheapest first. Staying shallow is also what makes a recursive schema take its way out. */
 const EFFORTS = [
@@ -52,7 +52,7 @@ function search(
       return undefined;
     });
     if (found === undefined) continue;
-    const full = isRecord(found) ? filled(panel, { odd, ...effort, careful: true }, found) : found;
+    const full = isObject(found) ? filled(panel, { odd, ...effort, careful: true }, found) : found;
     return isWanted(full) ? full : found;
   }
   return undefined;
@@ -71,7 +71,7 @@ function hasOddPart(value: Json): boolean {
 export function findOddValid(panel: Panel, valid: Json): Json | undefined {
   const isWanted = (value: Json): boolean => hasOddPart(value) && !isDeepStrictEqual(value, valid);
   // Before 2026-07-28 a result can only be an object, so it stays one where `valid` is one.
-  return search(panel, true, isRecord(valid) ? ['object'] : OTHER_TYPES, isWanted);
+  return search(panel, true, isObject(valid) ? ['object'] : OTHER_TYPES, isWanted);
 }
 
 export function findDialectValid(panel: Panel): Json | undefined {

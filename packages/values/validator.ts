@@ -1,11 +1,12 @@
 import type { Ajv, ValidateFunction } from 'ajv';
+import type { Json } from '#model';
 import { DEFAULT_BASE, type SchemaDocument } from './document.js';
 import { FORMAT_SAMPLES } from './formats.js';
 import { addFormats, createAjv } from './libraries.js';
 import { GiveUp, REASONS } from './limits.js';
 import type { Pattern } from './patterns.js';
 import type { Reading } from './readings.js';
-import type { Json, Keywords, Schema } from './types.js';
+import type { Keywords, Schema } from './types.js';
 import { UNEVALUATED, meetsUnevaluated, type Evaluator } from './unevaluated.js';
 
 /** Keywords added to the compiled copy: one beside each reference, one that names the original. */

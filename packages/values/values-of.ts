@@ -1,4 +1,5 @@
-import { cached, once } from './cache.js';
+import { BoundedCache } from '#model';
+import { once } from './once.js';
 import { SchemaDocument } from './document.js';
 import { findInvalid } from './invalid.js';
 import { GiveUp, LIMITS, REASONS, isTooDeep } from './limits.js';
@@ -62,11 +63,8 @@ function lazyValues(compiled: () => Panel | string): SchemaValues {
 }
 
 // Validators weigh about a hundred times as much as the values that they confirmed.
-const panelOf = cached(compile, { entries: 200, characters: 2 * LIMITS.schemaSize });
-const valuesOfText = cached((text) => lazyValues(() => panelOf(text)), {
-  entries: 5_000,
-  characters: 8 * LIMITS.schemaSize,
-});
+const panels = new BoundedCache<Panel | string>(200, 2 * LIMITS.schemaSize);
+const known = new BoundedCache<SchemaValues>(5_000, 8 * LIMITS.schemaSize);
 
 /** Valid and invalid values for a JSON Schema, each confirmed by ajv. The same on every call. */
 export function valuesOf(schema: unknown): SchemaValues {
@@ -78,5 +76,5 @@ export function valuesOf(schema: unknown): SchemaValues {
     return lazyValues(() => (error instanceof RangeError ? REASONS.tooLarge : REASONS.notASchema));
   }
   if (text.length > LIMITS.schemaSize) return lazyValues(() => REASONS.tooLarge);
-  return valuesOfText(text);
+  return known.get(text, () => lazyValues(() => panels.get(text, compile)));
 }
