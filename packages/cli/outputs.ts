@@ -60,3 +60,10 @@ export function checkOutputs(outputs: Output[], inputs: string[]): void {
     taken.set(target, `${option} writes there too`);
   }
 }
+
+/** Refuses an `--out` that would replace a file, which its user may have edited. */
+export function checkReplacing(out: string, force: boolean | undefined): void {
+  if (out !== STDOUT && !force && existsSync(out)) {
+    throw new UsageError(`--out ${out}: the file exists; add --force to replace it`);
+  }
+}

@@ -3,7 +3,7 @@ import parseArgs from 'string-argv';
 import { LISTS, LIST_KINDS, UsageError, parseScenario, type ListKind } from '#model';
 import { MAX_FILE_BYTES, renderScenario, safeText, writeTextFile } from '#report';
 import { watchInterrupt } from './interrupt.js';
-import { STDOUT, checkOutputs } from './outputs.js';
+import { STDOUT, checkOutputs, checkReplacing } from './outputs.js';
 import { httpLink, parseHeaders } from './record-http.js';
 import type { Link } from './record-link.js';
 import { recordLists, type Lists } from './record-lists.js';
@@ -32,9 +32,7 @@ function targetOf(words: string[], options: RecordOptions): URL | string[] {
 
 function checkOut({ out, force }: RecordOptions): void {
   checkOutputs([{ option: '--out', path: out }], []);
-  if (out !== STDOUT && !force && existsSync(out)) {
-    throw new UsageError(`--out ${out}: the file exists; add --force to replace it`);
-  }
+  checkReplacing(out, force);
 }
 
 function save(text: string, options: RecordOptions): void {

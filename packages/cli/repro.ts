@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import { UsageError, isObject, type Finding, type Report } from '#model';
 import { addClientOptions, clientSourceOf, filesOf, type ClientOptions } from './client-source.js';
 import { watchInterrupt } from './interrupt.js';
-import { STDOUT, checkOutputs } from './outputs.js';
+import { STDOUT, checkOutputs, checkReplacing } from './outputs.js';
 
 interface ReproOptions extends ClientOptions {
   out?: string;
+  force?: true;
 }
 
 async function savedReport(file: string): Promise<Report> {
@@ -31,9 +32,10 @@ function choose({ findings }: Report, file: string, id?: string, hint?: string):
 }
 
 async function repro(file: string, id: string | undefined, options: ReproOptions): Promise<void> {
-  const { out = STDOUT, ...client } = options;
+  const { out = STDOUT, force, ...client } = options;
   const source = Object.keys(client).length > 0 ? clientSourceOf(client) : undefined;
   checkOutputs([{ option: '--out', path: out }], [file, ...(source ? filesOf(source) : [])]);
+  checkReplacing(out, force);
   let report: Report | undefined;
   if (source) {
     const { loadScenario } = await import('./scenario-source.js');
@@ -52,6 +54,7 @@ async function repro(file: string, id: string | undefined, options: ReproOptions
   const { writeOutput } = await import('./publish.js');
   const { SAVED_NAME } = await import('./replay.js');
   const hint = SAVED_NAME.exec(file)?.slice(1).join('/');
+  checkReplacing(out, force); // again, because the file may have appeared meanwhile
   writeOutput(out, renderRepro(choose(report, file, id, hint), report.client));
 }
 
@@ -62,7 +65,8 @@ export function addReproCommand(program: Command): void {
     .description('Turns a finding into one short file that needs only the SDK, not pagewalk.')
     .argument('<file>', 'a report from check --json; with a client, a scenario')
     .argument('[id]', 'the finding, if there are several')
-    .option('-o, --out <file>', 'where to write it (default: stdout)');
+    .option('-o, --out <file>', 'where to write it (default: stdout)')
+    .option('--force', 'replace the file if it exists');
   addClientOptions(command, 'To run a scenario first, its client:');
   command
     .addHelpText(

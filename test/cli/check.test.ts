@@ -83,6 +83,17 @@ describe('a finding', () => {
     expect(unknown.stderr).toContain(`name one of these findings:\n  ${ID}`);
     expect(unknown.exitCode).toBe(2);
   });
+
+  it('replaces an edited reproduction only with --force', async () => {
+    const here = faulty();
+    await here.check('--scenario', 'bad.json', '--json', 'run.json');
+    here.write('repro.mjs', 'my edits');
+    const refused = await here.pagewalk('repro', 'run.json', ID, '-o', 'repro.mjs');
+    expect(refused.stderr).toContain('the file exists; add --force');
+    expect([refused.exitCode, here.read('repro.mjs')]).toEqual([2, 'my edits']);
+    await here.pagewalk('repro', 'run.json', ID, '-o', 'repro.mjs', '--force');
+    expect(here.read('repro.mjs')).toContain(ID);
+  });
 });
 
 it('writes the JSON of a serial run with --jobs, and with shards and merge', async () => {
