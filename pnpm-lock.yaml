@@ -126,6 +126,8 @@ importers:
 
   packages/model: {}
 
+  packages/process: {}
+
   packages/registry: {}
 
   packages/report: {}

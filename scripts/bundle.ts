@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 
 /** Besides `index`: the files that are started by their path. */
 const PROGRAMS: Record<string, string[]> = {
+  process: ['index', 'guard-main'],
   server: ['index', 'relay'],
   cli: ['main', 'child', 'watchdog'],
 };

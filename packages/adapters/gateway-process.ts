@@ -5,7 +5,7 @@ import { connect, createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '#model';
-import { settlesWithin, startTree, type Command, type ProcessTree } from './process-tree.js';
+import { settlesWithin, startTree, type Command, type ProcessTree } from '#process';
 import type { Upstream } from './upstream.js';
 
 /** What a gateway may use during one case. */

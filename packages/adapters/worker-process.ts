@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { finished } from 'node:stream/promises';
 import { ClientExitError, UsageError, messageOf } from '#model';
-import { settlesWithin, startTree, type Command, type ProcessTree } from './process-tree.js';
+import { settlesWithin, startTree, type Command, type ProcessTree } from '#process';
 import { LineSplitter, excerpt, parseLine } from './worker-protocol.js';
 
 /** How long a worker gets to give an answer that it owes, and then to leave. */

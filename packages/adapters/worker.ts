@@ -1,5 +1,5 @@
 import { UsageError, messageOf, type ClientUnderTest, type Connection } from '#model';
-import { settlesWithin, type Command } from './process-tree.js';
+import { settlesWithin, type Command } from '#process';
 import { upstreamOf } from './upstream.js';
 import { WorkerProcess } from './worker-process.js';
 import { excerpt, parseEntries, parseHello, parseList, type Hello } from './worker-protocol.js';

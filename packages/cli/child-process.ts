@@ -1,7 +1,7 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { LIFELINE_FD, type ChildReply, type ChildRequest } from './child-protocol.js';
-import { OWN_TREE, describeExit, killTree } from './process-tree.js';
+import { forkTree, settlesWithin, type ProcessTree } from '#process';
+import { ALARM_FD, type ChildReply, type ChildRequest } from './child-protocol.js';
 
 /** How long a client gets to stop what it started before its processes are killed. */
 const STOP_GRACE_MS = 2000;
@@ -15,42 +15,29 @@ export type Loss =
 /** The parent's end of one child process. */
 export class Child {
   loss: Loss | undefined;
-  readonly #process: ChildProcess;
+  readonly #tree: ProcessTree;
   readonly #exited: Promise<void>;
   #settle: ((reply: ChildReply | Loss) => void) | undefined;
 
   constructor(onOutput: (text: string) => void) {
-    const child = fork(new URL('./child.js', import.meta.url), {
-      ...OWN_TREE,
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
-    });
-    this.#process = child;
+    const main = new URL('./child.js', import.meta.url);
+    this.#tree = forkTree(main, ['ignore', 'pipe', 'pipe', 'ipc', 'pipe']);
+    const { child, ended } = this.#tree;
     for (const output of [child.stdout, child.stderr]) {
       output?.setEncoding('utf8').on('data', onOutput);
     }
-    const lifeline = child.stdio[LIFELINE_FD] as Readable;
-    lifeline.on('error', () => {}).on('data', () => this.#lose({ type: 'spinning' }));
+    const alarm = child.stdio[ALARM_FD] as Readable;
+    alarm.on('error', () => {}).on('data', () => this.#lose({ type: 'spinning' }));
     child.on('message', (reply: ChildReply) => {
       if (reply.type === 'crashed') this.#lose(reply);
       else this.#settle?.(reply);
     });
-    this.#exited = new Promise((resolve) => {
-      child.on('error', (error) => {
-        this.#lose({ type: 'exited', how: `did not start (${error.message})` });
-        resolve();
-      });
-      child.on('exit', (code, signal) => {
-        killTree(child.pid);
-        // A process outside the tree can hold the pipes open, so `close` may never come.
-        const finish = (): void => {
-          clearTimeout(drain);
-          for (const stream of child.stdio) stream?.destroy();
-          this.#lose({ type: 'exited', how: describeExit(code, signal) });
-          resolve();
-        };
-        const drain = setTimeout(finish, DRAIN_MS);
-        child.once('close', finish);
-      });
+    const closed = once(child, 'close').catch(() => {});
+    this.#exited = ended.then(async (how) => {
+      // A process outside the tree can hold the pipes open, so `close` may never come.
+      await settlesWithin(closed, DRAIN_MS);
+      for (const stream of child.stdio) stream?.destroy();
+      this.#lose({ type: 'exited', how });
     });
   }
 
@@ -59,17 +46,15 @@ export class Child {
     return new Promise((resolve) => {
       if (this.loss) return resolve(this.loss);
       this.#settle = resolve;
-      this.#process.send(request, () => {});
+      this.#tree.child.send(request, () => {});
     });
   }
 
   /** Resolves when the process and all that it started are gone. */
   async stop(): Promise<void> {
-    const graceMs = this.loss?.type === 'spinning' ? 0 : STOP_GRACE_MS;
-    const deadline = setTimeout(() => killTree(this.#process.pid), graceMs);
-    this.#process.send({ op: 'stop' } satisfies ChildRequest, () => {});
+    this.#tree.child.send({ op: 'stop' } satisfies ChildRequest, () => {});
+    await this.#tree.end(this.loss?.type === 'spinning' ? 0 : STOP_GRACE_MS);
     await this.#exited;
-    clearTimeout(deadline);
   }
 
   #lose(loss: Loss): void {

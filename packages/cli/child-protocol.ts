@@ -30,8 +30,5 @@ export type ChildReply =
   /** An error escaped from the client while no case was running. */
   | { type: 'crashed'; message: string };
 
-/**
- * A pipe between the parent and the child's watchdog thread. The watchdog writes to it when the
- * client spins, and sees it close when the parent dies.
- */
-export const LIFELINE_FD = 4;
+/** A pipe to the parent, which the child's watchdog thread writes to when the client spins. */
+export const ALARM_FD = 4;

@@ -5,7 +5,6 @@ import type { ChildReply, ChildRequest, ClientSource } from './child-protocol.js
 import { startHeartbeat } from './heartbeat.js';
 import { loadClient } from './load-client.js';
 import { describeLoadError } from './load-error.js';
-import { killTree } from './process-tree.js';
 import { cpuMs } from './stall-clock.js';
 
 const exit = process.exit.bind(process);
@@ -79,9 +78,6 @@ process.on('unhandledRejection', crash);
 process.once('beforeExit', () => {
   failLoading(new Error('it waits for a promise that nothing will settle'));
 });
-process.on('disconnect', () => {
-  process.on('exit', () => killTree(process.pid));
-  void stop();
-});
+process.on('disconnect', () => void stop());
 // Ctrl-C is the parent's to handle. On Windows it reaches this process too.
 process.on('SIGINT', () => {});

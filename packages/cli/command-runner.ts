@@ -5,9 +5,9 @@ import parseArgs from 'string-argv';
 import { controlCase } from '#cases';
 import { lostCase, type CaseResult, type CaseRunner, type Patience } from '#driver';
 import { UsageError, type History, type ListKind, type Scenario } from '#model';
+import { OWN_TREE, describeExit, killTree } from '#process';
 import { fakeServer } from '#server';
 import { isFile } from './client-source.js';
-import { OWN_TREE, describeExit, killTree } from './process-tree.js';
 import { wireVerdict } from './wire-verdict.js';
 
 const POLL_MS = 50;

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
-import { OWN_TREE, describeExit, killTree } from './process-tree.js';
+import { OWN_TREE, describeExit, killTree } from '#process';
 import type { Link, Listener } from './record-link.js';
 
 /** For a server to leave by itself once its input ends. */

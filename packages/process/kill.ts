@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 
-const WINDOWS = process.platform === 'win32';
+export const WINDOWS = process.platform === 'win32';
 
 /** Spawn options that make a process the root of a tree which `killTree` can end. */
 export const OWN_TREE = { detached: !WINDOWS, windowsHide: true };
@@ -8,18 +8,10 @@ export const OWN_TREE = { detached: !WINDOWS, windowsHide: true };
 /** Ends a process that was started with `OWN_TREE`, and what it started. */
 export function killTree(pid: number | undefined): void {
   if (pid === undefined) return;
-  if (WINDOWS) {
-    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    return;
-  }
   try {
-    process.kill(-pid, 'SIGKILL');
+    if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    else process.kill(-pid, 'SIGKILL');
   } catch {
     // Every process of the group has ended already.
   }
-}
-
-/** How a process ended, to follow its name in a sentence. */
-export function describeExit(code: number | null, signal: string | null): string {
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
