@@ -120,6 +120,8 @@ importers:
 
   packages/driver: {}
 
+  packages/isolation: {}
+
   packages/judge: {}
 
   packages/kit: {}

@@ -7,7 +7,8 @@ import { build } from 'esbuild';
 const PROGRAMS: Record<string, string[]> = {
   process: ['index', 'guard-main'],
   server: ['index', 'relay'],
-  cli: ['main', 'child', 'watchdog'],
+  isolation: ['index', 'child-main', 'watchdog-main'],
+  cli: ['main'],
 };
 
 for (const name of readdirSync('packages')) {

@@ -1,12 +1,10 @@
-import { UsageError, type ClientUnderTest } from '#model';
+import { BUILT_IN_CLIENTS, UsageError, type BuiltInName, type ClientUnderTest } from '#model';
 import { loadSdk, type SdkLocation } from './load-sdk.js';
 import { registryClient } from './registry-client.js';
 import { generationsFor, type SdkOptions } from './sdk-connection.js';
 import { sdkV1Client } from './sdk-v1.js';
 import { sdkV2Client } from './sdk-v2.js';
 
-export const BUILT_IN_CLIENTS = ['sdk', 'sdk-v2', 'registry'] as const;
-export type BuiltInName = (typeof BUILT_IN_CLIENTS)[number];
 export type BuiltInOptions = SdkLocation & SdkOptions;
 
 /** A ready adapter over the SDK that the project has installed. */

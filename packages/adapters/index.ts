@@ -1,9 +1,5 @@
-export {
-  BUILT_IN_CLIENTS,
-  builtInClient,
-  type BuiltInName,
-  type BuiltInOptions,
-} from './built-in.js';
+export { BUILT_IN_CLIENTS, type BuiltInName } from '#model';
+export { builtInClient, type BuiltInOptions } from './built-in.js';
 export { gateway, type GatewayOptions } from './gateway.js';
 export type { GatewayPlace, GatewayStart, StartGateway } from './gateway-process.js';
 export {

@@ -1,9 +1,9 @@
 import { RunError } from '#driver';
+import { WIRE_LIMITS, withoutAdapterRules, type ClientSource } from '#isolation';
 import type { Report } from '#model';
 import { readBaseline, safeText } from '#report';
 import { planOf } from './check-plan.js';
 import type { CheckOptions } from './check.js';
-import type { ClientSource } from './child-protocol.js';
 import { clientSourceOf, filesOf } from './client-source.js';
 import { watchInterrupt } from './interrupt.js';
 import { isolatedCheck } from './isolated-check.js';
@@ -12,7 +12,6 @@ import { exitCodeOf, printReport, streamBeside, writeReports } from './publish.j
 import { Replays } from './replay.js';
 import { reportOutputs } from './report-options.js';
 import { isScenarioFile } from './scenario-source.js';
-import { WIRE_LIMITS, withoutAdapterRules } from './wire-verdict.js';
 
 /** Refuses an output that would fail or do harm, and returns every file that the run touches. */
 function checkFiles(source: ClientSource, options: CheckOptions): string[] {

@@ -1,11 +1,12 @@
-import { statSync } from 'node:fs';
 import { Option, type Command } from 'commander';
 import parseArgs from 'string-argv';
-import { LIST_KINDS, UsageError, WIRES, type ListKind } from '#model';
-import { BUILT_IN_CLIENTS, type BuiltInOptions, type ClientSource } from './child-protocol.js';
+import type { SdkOptions } from '#adapters';
+import type { ClientSource } from '#isolation';
+import { BUILT_IN_CLIENTS, LIST_KINDS, UsageError, WIRES, type ListKind } from '#model';
+import { isFile } from '#report';
 import { listOf } from './option-parsers.js';
 
-export interface ClientOptions extends BuiltInOptions {
+export interface ClientOptions extends SdkOptions {
   client?: string;
   worker?: string;
   command?: string;
@@ -63,20 +64,6 @@ export function clientSourceOf(options: ClientOptions): ClientSource {
     );
   }
   return { kind: 'file', path: client! };
-}
-
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** The client's name in an error. */
-export function labelOf(source: ClientSource): string {
-  if (source.kind === 'file') return source.path;
-  return source.kind === 'built-in' ? source.name : source.command;
 }
 
 /** The files that the client is made of, as far as the command line shows them. */

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
+import type { ClientSource } from '#isolation';
 import { UsageError, type Finding, type Report } from '#model';
 import { readScenario, renderScenario, saveScenarios } from '#report';
 import type { CheckOptions } from './check.js';
-import type { ClientSource } from './child-protocol.js';
 import { argumentsOf } from './client-source.js';
 import { invocation } from './invocation.js';
 import { canonical, folderProblem } from './outputs.js';

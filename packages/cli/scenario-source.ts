@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Scenario } from '#model';
-import { readScenario } from '#report';
-import { isFile } from './client-source.js';
+import { isFile, readScenario } from '#report';
 
 /** Whether an argument names a scenario file, and not a case of the corpus. */
 export function isScenarioFile(argument: string): boolean {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { reportOfCase } from '#driver';
+import { WIRE_LIMITS, wireVerdict, withoutAdapterRules } from '#isolation';
 import { UsageError, type History, type Scenario } from '#model';
 import { writeTextFile } from '#report';
 import { fakeServer, serveStreams } from '#server';
@@ -11,7 +12,6 @@ import { exitCodeOf, printReport, writeReports } from './publish.js';
 import { reportOutputs } from './report-options.js';
 import { isScenarioFile, loadScenario } from './scenario-source.js';
 import type { ServeOptions } from './serve.js';
-import { WIRE_LIMITS, wireVerdict, withoutAdapterRules } from './wire-verdict.js';
 
 function printConfig(entry: object): void {
   process.stdout.write(`${JSON.stringify({ mcpServers: { pagewalk: entry } }, null, 2)}\n`);

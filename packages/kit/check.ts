@@ -1,15 +1,8 @@
-import { existsSync } from 'node:fs';
-import type { CaseRunner, Checker, LocalOptions, Plan, Settings } from '#driver';
+import type { Checker, LocalOptions, Plan, Settings } from '#driver';
 import { UsageError, type ClientUnderTest, type Report } from '#model';
-import { readBaseline, updateBaseline } from '#report';
+import { withBaseline, type BaselineOptions } from '#report';
 
-export interface CheckPlan extends Omit<Plan, 'baseline'> {
-  /** The path of a baseline file: its findings are known, and do not fail the run. */
-  baseline?: string | undefined;
-  /** Writes the failing findings of this run to `baseline`, and drops its stale entries. */
-  updateBaseline?: boolean | undefined;
-}
-
+export type CheckPlan = Omit<Plan, 'baseline'> & BaselineOptions;
 export type CheckSettings = Settings & Pick<LocalOptions, 'wait'>;
 export type CheckOptions = CheckPlan & CheckSettings;
 
@@ -37,44 +30,22 @@ export interface ClientChecker {
   stop(): Promise<void>;
 }
 
-async function checkWithBaseline(
-  checker: Checker,
-  { baseline: path, updateBaseline: updates, ...plan }: CheckPlan,
-): Promise<Report> {
-  if (path === undefined) {
-    if (updates) throw new UsageError('updateBaseline needs the path of a baseline');
-    return checker.check(plan);
-  }
-  const baseline = updates && !existsSync(path) ? [] : readBaseline(path);
-  const report = await checker.check({ ...plan, baseline });
-  if (!updates) return report;
-  updateBaseline(path, report, baseline);
-  const { stale: _dropped, findings, ...rest } = report;
-  const stored = new Set(readBaseline(path).map(({ id }) => id));
-  return {
-    ...rest,
-    findings: findings.map((finding) =>
-      stored.has(finding.id) ? { ...finding, known: true } : finding,
-    ),
-  };
-}
-
 /** For many checks of one client, such as a test for each case: they share the control case. */
 export function createChecker(
-  client: ClientUnderTest | CaseRunner[],
+  client: ClientUnderTest,
   settings: CheckSettings = {},
 ): ClientChecker {
   let checker: Promise<Checker> | undefined;
   // The driver is loaded on demand, so that a test with only a fake server does not pay for it.
   const load = async (): Promise<Checker> => {
     const { Checker, checkAdapter, localRunner } = await import('#driver');
-    const runners = Array.isArray(client)
-      ? client
-      : [localRunner(checkAdapter(client, 'client'), settings)];
-    return new Checker(runners, settings);
+    return new Checker([localRunner(checkAdapter(client, 'client'), settings)], settings);
   };
   return {
-    check: async (plan = {}) => checkWithBaseline(await (checker ??= load()), plan),
+    async check(plan = {}) {
+      const loaded = await (checker ??= load());
+      return withBaseline(plan, (baseline) => loaded.check({ ...plan, baseline }));
+    },
     stop: async () => (await checker?.catch(() => undefined))?.stop(),
   };
 }

@@ -1,5 +1,6 @@
 export * from './adapter.js';
 export * from './builder.js';
+export * from './built-in-clients.js';
 export * from './cache.js';
 export * from './causes.js';
 export * from './deadline.js';

@@ -22,6 +22,14 @@ function causeOf(error: unknown): string {
   return SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
 }
 
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
 function readText(path: string): string {
   try {
     const stats = statSync(path);

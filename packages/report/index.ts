@@ -1,8 +1,9 @@
-export { MAX_FILE_BYTES, readJsonFile, writeTextFile } from './files.js';
+export { MAX_FILE_BYTES, isFile, readJsonFile, writeTextFile } from './files.js';
 export { htmlBadge, htmlPage, htmlProse, htmlTable, htmlText } from './html-page.js';
 export { mergeReports } from './merge.js';
 export { quoteCommand } from './shell.js';
 export { readBaseline, updateBaseline } from './baseline.js';
+export { withBaseline, type BaselineOptions } from './with-baseline.js';
 export { readReport, renderJson } from './json.js';
 export { readScenario, renderScenario, saveScenarios, slugOf } from './scenario-files.js';
 export { renderExplanation, ruleReferenceTables } from './explanation.js';

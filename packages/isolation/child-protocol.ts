@@ -1,21 +1,6 @@
 import type { CaseResult, CaseRunner, Patience } from '#driver';
-import type { ListKind, Scenario, Wire } from '#model';
-
-export const BUILT_IN_CLIENTS = ['sdk', 'sdk-v2', 'registry'] as const;
-export type BuiltInName = (typeof BUILT_IN_CLIENTS)[number];
-
-export interface BuiltInOptions {
-  wire?: Wire;
-  era?: 'legacy' | 'modern';
-  listChanged?: boolean;
-}
-
-/** The client under test, as the command line names it. */
-export type ClientSource =
-  | { kind: 'file'; path: string }
-  | { kind: 'built-in'; name: BuiltInName; options: BuiltInOptions }
-  | { kind: 'worker'; command: string }
-  | { kind: 'command'; command: string; lists: ListKind[] };
+import type { Scenario } from '#model';
+import type { ClientSource } from './client-source.js';
 
 export type ChildRequest =
   | { op: 'load'; source: ClientSource }

@@ -3,10 +3,17 @@ import type { Readable } from 'node:stream';
 import { forkTree, settlesWithin, type ProcessTree } from '#process';
 import { ALARM_FD, type ChildReply, type ChildRequest } from './child-protocol.js';
 
+// By way of the package's root, so that it is the built file from the sources too.
+const PROGRAM = new URL('../../dist/isolation/child-main.js', import.meta.url);
 /** How long a client gets to stop what it started before its processes are killed. */
 const STOP_GRACE_MS = 2000;
 /** How long the last output of a dead process may take to arrive. */
 const DRAIN_MS = 200;
+
+export interface ChildOptions {
+  /** Gets what the client prints. */
+  onOutput: (text: string) => void;
+}
 
 /** Why a child can answer no more. */
 export type Loss =
@@ -19,9 +26,8 @@ export class Child {
   readonly #exited: Promise<void>;
   #settle: ((reply: ChildReply | Loss) => void) | undefined;
 
-  constructor(onOutput: (text: string) => void) {
-    const main = new URL('./child.js', import.meta.url);
-    this.#tree = forkTree(main, ['ignore', 'pipe', 'pipe', 'ipc', 'pipe']);
+  constructor({ onOutput }: ChildOptions) {
+    this.#tree = forkTree(PROGRAM, ['ignore', 'pipe', 'pipe', 'ipc', 'pipe']);
     const { child, ended } = this.#tree;
     for (const output of [child.stdout, child.stderr]) {
       output?.setEncoding('utf8').on('data', onOutput);

@@ -5,7 +5,7 @@ import { ALLOWANCE, BEATS, TICK_MS } from './stall-clock.js';
 export function startHeartbeat(): (allowanceMs: number) => void {
   const shared = new Int32Array(new SharedArrayBuffer(8));
   const beat = (): number => Atomics.add(shared, BEATS, 1);
-  const entry = new URL('./watchdog.js', import.meta.url);
+  const entry = new URL('./watchdog-main.js', import.meta.url);
   new Worker(entry, { workerData: shared, execArgv: [] }).unref();
   setInterval(beat, TICK_MS).unref();
   return (allowanceMs) => {

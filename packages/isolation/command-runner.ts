@@ -6,8 +6,8 @@ import { controlCase } from '#cases';
 import { lostCase, type CaseResult, type CaseRunner, type Patience } from '#driver';
 import { UsageError, type History, type ListKind, type Scenario } from '#model';
 import { OWN_TREE, describeExit, killTree } from '#process';
+import { isFile } from '#report';
 import { fakeServer } from '#server';
-import { isFile } from './client-source.js';
 import { wireVerdict } from './wire-verdict.js';
 
 const POLL_MS = 50;

@@ -1,22 +1,21 @@
 import { lostCase, type CaseResult, type CaseRunner, type Patience } from '#driver';
 import { UsageError, type Scenario } from '#model';
+import { settlesWithin } from '#process';
 import { allowanceFor } from './allowance.js';
-import { Child, type Loss } from './child-process.js';
-import type { ChildReply, ClientSource } from './child-protocol.js';
-import { labelOf } from './client-source.js';
-import type { Status } from './status.js';
+import type { ChildReply } from './child-protocol.js';
+import { Child, type ChildOptions, type Loss } from './child.js';
+import { labelOf, type ClientSource } from './client-source.js';
 
 /** On top of twice --timeout-ms: some frameworks take many seconds to import. */
 const LOAD_MS = 20_000;
 const LINGER_MS = 250;
 
-export interface IsolationOptions {
-  timeoutMs: number | undefined;
-  status: Status;
+interface IsolationOptions extends ChildOptions {
+  timeoutMs?: number | undefined;
   /** Wait after each case for the client's timers, so that a late crash is not missed. */
   lingers: boolean;
-  /** Ends the child, and makes the running case reject. */
-  signal: AbortSignal;
+  /** Once it is aborted, a child that ends is no finding: the running case rejects. */
+  signal?: AbortSignal | undefined;
 }
 
 function resultOf(loss: Loss): CaseResult {
@@ -47,28 +46,24 @@ export class IsolatedRunner implements CaseRunner {
   constructor(source: ClientSource, options: IsolationOptions) {
     this.#source = source;
     this.#options = options;
-    options.signal.addEventListener('abort', () => void this.stop());
   }
 
   /** Loads the client, which sets `client`. */
   async start(): Promise<Child> {
-    this.#options.signal.throwIfAborted();
-    const child = new Child((text) => this.#options.status.clientOutput(text));
+    this.#options.signal?.throwIfAborted();
+    const child = new Child(this.#options);
     this.#child = child;
     const limitMs = LOAD_MS + 2 * (this.#options.timeoutMs ?? 0);
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<undefined>((resolve) => {
-      // A worker has a limit of its own, with a better message.
-      if (this.#source.kind !== 'worker') timer = setTimeout(() => resolve(undefined), limitMs);
-    });
-    const reply = await Promise.race([child.ask({ op: 'load', source: this.#source }), late]);
-    clearTimeout(timer);
+    const loading = child.ask({ op: 'load', source: this.#source });
+    // A worker has a limit of its own, with a better message.
+    const answers = this.#source.kind === 'worker' || (await settlesWithin(loading, limitMs));
+    const reply = answers ? await loading : undefined;
     if (reply?.type === 'loaded') {
       this.client ??= reply.client;
       return child;
     }
     await this.stop();
-    this.#options.signal.throwIfAborted();
+    this.#options.signal?.throwIfAborted();
     if (reply?.type === 'error') throw errorOf(reply);
     const cause =
       reply?.type === 'exited'
@@ -84,7 +79,7 @@ export class IsolatedRunner implements CaseRunner {
     const allowanceMs = allowanceFor(scenario, patience.timeoutMs) + extraMs;
     const child = this.#child ?? (await this.start());
     const reply = await child.ask({ op: 'run', scenario, patience, allowanceMs });
-    this.#options.signal.throwIfAborted();
+    this.#options.signal?.throwIfAborted();
     if (reply.type === 'error') throw errorOf(reply);
     if (reply.type === 'loaded') throw new Error('The child answered another request.');
     if (reply.type === 'result') {

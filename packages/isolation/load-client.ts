@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { checkAdapter } from '#driver';
 import { UsageError, isObject, type ClientUnderTest } from '#model';
-import type { ClientSource } from './child-protocol.js';
+import type { ClientSource } from './client-source.js';
 import { describeLoadError } from './load-error.js';
 
 const TYPESCRIPT = /\.[cm]?tsx?$/;

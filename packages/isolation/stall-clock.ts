@@ -12,7 +12,8 @@ const IDLE_TICK_CPU_MS = 1;
 /** It may be waiting for a compiler in another process, so its clock runs slowly. */
 const BLOCKED_TICK_MS = TICK_MS / 4;
 
-export interface Reading {
+/** What the watchdog measures at each tick. Each number only grows. */
+export interface Sample {
   beats: number;
   cpuMs: number;
   wallMs: number;
@@ -29,11 +30,11 @@ export function cpuMs(): number {
  * suspended machine slows the clock as much as it slows the client.
  */
 export class StallClock {
-  #last: Reading | undefined;
+  #last: Sample | undefined;
   #stalledMs = 0;
   #idleTicks = 0;
 
-  tick(now: Reading): number {
+  tick(now: Sample): number {
     const last = this.#last;
     this.#last = now;
     if (last?.beats !== now.beats) return (this.#stalledMs = this.#idleTicks = 0);

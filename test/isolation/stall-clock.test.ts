@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { paged } from '#model';
-import { allowanceFor } from '../../packages/cli/allowance.js';
-import { StallClock, TICK_MS } from '../../packages/cli/stall-clock.js';
+import { allowanceFor } from '../../packages/isolation/allowance.js';
+import { StallClock, TICK_MS } from '../../packages/isolation/stall-clock.js';
 
 /** The stall after some ticks, in each of which this much CPU and wall time passes. */
 function stallAfter(ticks: number, each: { cpuMs: number; wallMs?: number; beats?: number }) {

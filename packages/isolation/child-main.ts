@@ -1,7 +1,8 @@
 // The process in which the client runs. The parent can kill it without losing the run.
 import { localRunner, type CaseRunner } from '#driver';
 import { UsageError, messageOf } from '#model';
-import type { ChildReply, ChildRequest, ClientSource } from './child-protocol.js';
+import type { ChildReply, ChildRequest } from './child-protocol.js';
+import type { ClientSource } from './client-source.js';
 import { startHeartbeat } from './heartbeat.js';
 import { loadClient } from './load-client.js';
 import { describeLoadError } from './load-error.js';
