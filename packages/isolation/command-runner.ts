@@ -7,7 +7,7 @@ import { lostCase, type CaseResult, type CaseRunner, type Patience } from '#driv
 import { UsageError, type History, type ListKind, type Scenario } from '#model';
 import { OWN_TREE, describeExit, killTree } from '#process';
 import { isFile } from '#report';
-import { fakeServer } from '#server';
+import { ServerState, WiredServer } from '#server';
 import { wireVerdict } from './wire-verdict.js';
 
 const POLL_MS = 50;
@@ -31,7 +31,8 @@ export function commandRunner(command: string, lists: ListKind[]): CaseRunner {
   let pid: number | undefined;
 
   async function run(scenario: Scenario, { timeoutMs }: Patience): Promise<CaseResult> {
-    const fake = fakeServer(scenario);
+    // Not `fakeServer`: the command's whole life is one step, with one budget.
+    const fake = new WiredServer(new ServerState(scenario, [], 0));
     const { history } = fake;
     const url = await fake.url();
     const subprocess = execa(file, [...args, url], {

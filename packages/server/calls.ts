@@ -12,10 +12,12 @@ import {
 } from '#model';
 import { valuesOf } from '#values';
 import { withinBudget } from './budget.js';
-import { decodeHeader } from './headers.js';
+import { MALFORMED, decodeHeader } from './headers.js';
 import type { Request } from './link.js';
 import type { ServerState } from './state.js';
 import { startTask } from './tasks.js';
+
+const DECIMAL = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 
 const text = (words: string): Json[] => [{ type: 'text', text: words }];
 
@@ -40,9 +42,11 @@ function lacksHeader(tool: JsonObject, { exchange, params, modern }: Request): b
   if (!modern || !exchange.header) return false;
   return (headerParameters(tool) ?? []).some(({ path, header }) => {
     const value = path.reduce((at, key) => (isObject(at) ? at[key] : undefined), params.arguments);
-    if (value === undefined || typeof value === 'object') return false;
     const sent = decodeHeader(exchange.header?.(`mcp-param-${header.toLowerCase()}`));
-    return typeof value === 'number' ? Number(sent) !== value : sent !== String(value);
+    if (sent === MALFORMED) return true;
+    if (value === undefined || typeof value === 'object') return false;
+    if (typeof value !== 'number') return sent !== String(value);
+    return !DECIMAL.test(sent ?? '') || Number(sent) !== value;
   });
 }
 
@@ -71,7 +75,8 @@ export function serveCall(state: ServerState, request: Request): void {
   }
   if (item && lacksHeader(item.definition, request)) {
     event.lacks = 'header';
-    return request.fail(ERROR_CODES.headerMismatch, 'An Mcp-Param header is missing or differs');
+    const message = 'An Mcp-Param header is missing, malformed or differs from the body';
+    return request.fail(ERROR_CODES.headerMismatch, message);
   }
 
   const { handlers = {} } = state.script;

@@ -50,9 +50,18 @@ export function openSession(state: ServerState, wire: Wire, channel?: Exchange):
   return session;
 }
 
-/** A server pinned to an older revision does not know what the `_meta` of 2026-07-28 means. */
-export function isModern({ script }: ServerState, params: unknown): boolean {
-  return (script.revision ?? MODERN) === MODERN && revisionInMeta(params) !== undefined;
+/** Whether a message is of 2026-07-28, by its `_meta`, its method or its version header. */
+export function isModern(
+  { script }: ServerState,
+  { method, params }: JsonObject,
+  versionHeader: unknown,
+): boolean {
+  // A server pinned to an older revision does not know what any of these means.
+  if ((script.revision ?? MODERN) !== MODERN) return false;
+  const revision = revisionInMeta(params);
+  // A client that falls back to `initialize` may still have the header of its probe.
+  if (method === 'initialize') return revision === MODERN;
+  return revision !== undefined || method === 'server/discover' || versionHeader === MODERN;
 }
 
 /** Whether a message gets a reply: all do but well-formed notifications and responses. */
@@ -83,7 +92,7 @@ function takeMessage(
     const replyTo = isId(id) ? id : null;
     return exchange.send(errorMessage(replyTo, ERROR_CODES.invalidRequest, 'Invalid request'));
   }
-  const modern = method !== 'initialize' && isModern(state, params);
+  const modern = isModern(state, fields, exchange.header?.('mcp-protocol-version'));
   const request: Request = {
     id,
     method,

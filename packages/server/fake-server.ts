@@ -14,6 +14,7 @@ import {
   type ServerTransport,
   type Transport,
 } from '#model';
+import { Refunds } from './budget.js';
 import type { HttpWire } from './http-wire.js';
 import { memoryWire, serveTransport } from './memory-wire.js';
 import { ServerState } from './state.js';
@@ -118,7 +119,9 @@ export class WiredServer implements FakeServer {
 
 /** A deterministic MCP server that plays a scenario. */
 export function fakeServer(scenario: Scenario): FakeServer {
-  return new WiredServer(new ServerState(parseScenario(scenario), [], 0));
+  const state = new ServerState(parseScenario(scenario), [], 0);
+  if (state.script.budget === undefined) state.refunds = new Refunds(() => performance.now());
+  return new WiredServer(state);
 }
 
 /** Serves newline-delimited JSON on two streams, until either side ends the connection. */

@@ -1,9 +1,15 @@
+import { isUtf8 } from 'node:buffer';
 import { META, isObject, type JsonObject } from '#model';
 
-/** Values that are not safe as plain ASCII travel as `=?base64?…?=`. */
-export function decodeHeader(value: string | undefined): string | undefined {
+export const MALFORMED = Symbol('malformed');
+
+/** Values that are not safe as plain ASCII travel as `=?base64?…?=`. A malformed one is `MALFORMED`. */
+export function decodeHeader(value: string | undefined): string | undefined | typeof MALFORMED {
   const encoded = /^=\?base64\?(.*)\?=$/.exec(value ?? '')?.[1];
-  return encoded === undefined ? value : Buffer.from(encoded, 'base64').toString();
+  if (encoded === undefined) return value;
+  // Node's decoder skips whatever is not Base64, so only the way back shows it.
+  const bytes = Buffer.from(encoded, 'base64');
+  return bytes.toString('base64') === encoded && isUtf8(bytes) ? bytes.toString() : MALFORMED;
 }
 
 /** The revision in a request's `_meta`, which only 2026-07-28 and later put there. */

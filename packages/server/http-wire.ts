@@ -69,18 +69,17 @@ class HttpEndpoint {
     message: Json | undefined,
   ): void {
     const { state } = this;
-    const { method, params } = isObject(message) ? message : {};
-    const saysModern = request.headers['mcp-protocol-version'] === MODERN && !state.script.revision;
+    const fields = isObject(message) ? message : {};
     const modern =
       state.script.revision === MODERN ||
-      (method !== 'initialize' && (saysModern || isModern(state, params)));
+      isModern(state, fields, request.headers['mcp-protocol-version']);
     const exchange = httpExchange(request, response, state.script, modern);
     let session: Session | undefined;
     if (modern) {
       const own = (session = openSession(state, 'http'));
       if (this.spokeModern) own.revision = MODERN;
       response.on('close', () => state.sessions.delete(own));
-    } else if (method === 'initialize') {
+    } else if (fields.method === 'initialize') {
       const id = `session-${this.sessions.size + 1}`;
       this.sessions.set(id, (session = openSession(state, 'http')));
       response.setHeader('mcp-session-id', id);

@@ -45,8 +45,13 @@ export function admit(state: ServerState, request: Request): boolean {
   }
   const header =
     exchange.header && mismatchedHeader(method, params, exchange.header.bind(exchange));
-  if (header) {
-    request.fail(ERROR_CODES.headerMismatch, `${header} is missing or differs from the body`);
+  if (revisionInMeta(params) === undefined) {
+    request.fail(ERROR_CODES.invalidParams, `_meta lacks ${META.protocolVersion}`);
+  } else if (header) {
+    request.fail(
+      ERROR_CODES.headerMismatch,
+      `${header} is missing, malformed or differs from the body`,
+    );
   } else if (revisionInMeta(params) !== MODERN) {
     refuseRevision(state, request, revisionInMeta(params));
   } else if (!isObject((params._meta as JsonObject)[META.clientCapabilities])) {

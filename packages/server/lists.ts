@@ -7,14 +7,16 @@ import type { ServerState } from './state.js';
 /** Answers one list request, with whatever the script sets off on the way. */
 export function serveList(state: ServerState, request: Request, list: ListKind): void {
   if (!withinBudget(state, request, list)) return;
-  const { history, server, triggers } = state;
+  const { history, refunds, server, triggers } = state;
+  const { cursor } = request.params;
+  if (cursor === undefined) refunds?.walkBegins(request.method);
   const catalog = state.catalogs.get(list);
   if (!catalog) {
+    refunds?.walkEnds(state, request.method);
     history.push({ type: 'unserved', server, list, declared: state.declares(list) });
     return request.fail(ERROR_CODES.methodNotFound, 'Method not found');
   }
 
-  const { cursor } = request.params;
   const number = history.length;
   history.push({ type: 'request', server, list, request: number, cursor });
   state.onListRequest?.(list, state.spent.get(request.method) ?? 0);
@@ -53,6 +55,7 @@ export function serveList(state: ServerState, request: Request, list: ListKind):
   if (request.modern) Object.assign(result, { ttlMs, cacheScope });
   triggers.sendOrHold(list, index + 1, () => {
     catalog.issue(position, next, token);
+    if (next === undefined || next === null) refunds?.walkEnds(state, request.method);
     const { version } = position.version;
     const sentTtl = request.modern ? ttlMs : 0;
     history.push({

@@ -14,6 +14,7 @@ import {
   type Scenario,
   type VersionEvent,
 } from '#model';
+import type { Refunds } from './budget.js';
 import { Catalog } from './catalog.js';
 import type { Request, Session } from './link.js';
 import { Triggers } from './triggers.js';
@@ -28,11 +29,13 @@ export class ServerState {
   readonly triggers: Triggers;
   readonly capabilities: JsonObject;
   readonly offersTasks: boolean;
-  /** Requests by method since the driver's last step. */
+  /** Requests by method since the driver's last step, or the last refund. */
   readonly spent = new Map<string, number>();
   readonly taskResults = new Map<string, JsonObject>();
   serverInfo: JsonObject;
   budget: number;
+  /** Set where nothing renews the budget. */
+  refunds: Refunds | undefined;
   /** The result that the driver wants the next calls to get, whichever tool they name. */
   armed: JsonObject | undefined;
   /** Called as each list request arrives, with its number within the step. */

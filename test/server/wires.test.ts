@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { paged } from '#model';
+import { META, paged } from '#model';
 import { serveStreams } from '#server';
 import { modernMeta, started } from './raw.js';
 
@@ -38,6 +38,8 @@ function sendModern(url, method, params = {}, headers = {}) {
     ...headers,
   });
 }
+
+const outcome = ({ status, body }) => [status, JSON.parse(body).error?.code];
 
 describe('HTTP', () => {
   test("listens on loopback, and keeps out other origins, hosts and cases' clients", async () => {
@@ -104,6 +106,69 @@ describe('HTTP', () => {
       expect(await call({ ...right, ...wrong })).toBe(400);
     }
     expect((await sendModern(url, 'ping')).status).toBe(404);
+  });
+
+  test.each([undefined, '2026-07-28'])(
+    'a modern request without its _meta gets 400 and -32602 (pinned: %s)',
+    async (revision) => {
+      const versionless = { [META.clientCapabilities]: {} };
+      for (const _meta of [undefined, {}, versionless, { [META.protocolVersion]: 7 }]) {
+        // Each is the first request of its server, so that no earlier one has told the era.
+        const fresh = () => started({ tools, revision }).url();
+        const replies = [
+          await send(await fresh(), rpc('server/discover', { _meta })),
+          await sendModern(await fresh(), 'server/discover', { _meta }),
+          await sendModern(await fresh(), 'tools/list', { _meta }),
+          await sendModern(await fresh(), 'subscriptions/listen', { _meta }),
+        ];
+        expect(replies.map(outcome)).toEqual(replies.map(() => [400, -32602]));
+      }
+    },
+  );
+
+  test('initialize is no method of a request whose _meta says 2026-07-28', async () => {
+    const url = await started({ tools }).url();
+    expect(outcome(await sendModern(url, 'initialize'))).toEqual([404, -32601]);
+    // A client that falls back may still have the header of its probe.
+    const fallback = await send(url, initialize, { 'mcp-protocol-version': '2026-07-28' });
+    expect(JSON.parse(fallback.body).result.protocolVersion).toBe('2025-11-25');
+  });
+
+  test('a mirrored header must be well-formed, and not only decode to the value', async () => {
+    const properties = {
+      text: { type: 'string', 'x-mcp-header': 'Text' },
+      size: { type: 'integer', 'x-mcp-header': 'Size' },
+    };
+    const tool = { name: 'Hello', inputSchema: { type: 'object', properties } };
+    const url = await started({ tools: paged([tool]) }).url();
+    const call = async (args, headers) => {
+      const params = { name: 'Hello', arguments: args };
+      return outcome(
+        await sendModern(url, 'tools/call', params, { 'mcp-name': 'Hello', ...headers }),
+      );
+    };
+    const [served, refused] = [
+      [200, undefined],
+      [400, -32020],
+    ];
+    const right = '=?base64?SGVsbG8=?=';
+    expect(await call({ text: 'Hello' }, { 'mcp-name': right, 'mcp-param-text': right })).toEqual(
+      served,
+    );
+    for (const payload of ['SGVsbG8', 'SGVs!!!bG8=', 'SGVs bG8=', 'SGVsbG8==', 'SGVsbG8=AA']) {
+      const malformed = `=?base64?${payload}?=`;
+      expect(await call({ text: 'Hello' }, { 'mcp-param-text': malformed })).toEqual(refused);
+      expect(await call({}, { 'mcp-param-text': malformed })).toEqual(refused);
+      expect(await call({}, { 'mcp-name': malformed })).toEqual(refused);
+    }
+    expect(await call({ text: '???' }, { 'mcp-param-text': '=?base64?Pz8_?=' })).toEqual(refused);
+    expect(await call({ text: '\ufffd' }, { 'mcp-param-text': '=?base64?/w==?=' })).toEqual(
+      refused,
+    );
+    expect(await call({ text: '' }, { 'mcp-param-text': '=?base64??=' })).toEqual(served);
+    expect(await call({ size: 16 }, { 'mcp-param-size': '16.0' })).toEqual(served);
+    expect(await call({ size: 16 }, { 'mcp-param-size': '0x10' })).toEqual(refused);
+    expect(await call({ size: 0 }, { 'mcp-param-size': '' })).toEqual(refused);
   });
 
   test('binds lists and cursors to a bearer token, which it never records', async () => {
