@@ -25,6 +25,8 @@ function log(line: string): void {
 export class WorkerProcess {
   readonly #label: string;
   readonly #tree: ProcessTree;
+  /** Resolves when it has ended and all its output is read. */
+  readonly #drained: Promise<void>;
   #queue: Promise<unknown> = Promise.resolve();
   #open: OpenRequest | undefined;
   #lastId = 0;
@@ -41,7 +43,7 @@ export class WorkerProcess {
     const { stdout } = tree.child;
     const lines = new LineSplitter();
     stdout?.on('data', (chunk: Buffer) => this.#read(lines.push(chunk)));
-    void tree.ended.then(async (how) => {
+    this.#drained = tree.ended.then(async (how) => {
       // Its last answer may still be in the pipe.
       if (stdout) await settlesWithin(finished(stdout), GRACE_MS);
       this.#read([lines.flush()]);
@@ -80,6 +82,7 @@ export class WorkerProcess {
     this.#fail(new Error('the worker was stopped'));
     this.#tree.child.stdin?.end();
     await this.#tree.end(idle ? 4 * GRACE_MS : 0);
+    await this.#drained;
   }
 
   #send(op: string, fields: object): Promise<unknown> {
@@ -107,9 +110,12 @@ export class WorkerProcess {
   }
 
   #read(lines: Iterable<string>): void {
-    if (this.#failure) return;
     try {
-      for (const line of lines) this.#readLine(line);
+      for (const line of lines) {
+        // Nothing is an answer any more, but its last words may tell what went wrong.
+        if (this.#failure) log(line);
+        else this.#readLine(line);
+      }
     } catch (error) {
       this.#refuse(messageOf(error));
     }

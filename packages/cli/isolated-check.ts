@@ -34,7 +34,7 @@ export async function isolatedCheck(
       settleMs,
       timeoutMs,
       signal,
-      onOutput: (text) => status.clientOutput(text),
+      onOutput: (line) => status.clientOutput(line),
       onLoaded: () => status.progress('Running the control case'),
       onProgress: (progress) => status.progress(progressText(progress)),
     });

@@ -5,7 +5,6 @@ const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\x1b[K';
 /** A client prints the same again in each of hundreds of cases. */
 const QUIET_LIMIT = { lines: 20, characters: 4000 };
-const MAX_LINE = 4000;
 
 /** What goes to stderr during a run: the client's own output, and on a terminal the progress. */
 export class Status {
@@ -13,7 +12,6 @@ export class Status {
   readonly #left: { lines: number; characters: number };
   #progress = '';
   #redraw: NodeJS.Timeout | undefined;
-  #unfinishedLine = '';
 
   constructor(verbose = false) {
     this.#left = verbose ? { lines: Infinity, characters: Infinity } : { ...QUIET_LIMIT };
@@ -24,17 +22,15 @@ export class Status {
     if (this.#live) this.#redraw ??= setTimeout(() => this.#draw(), REDRAW_MS);
   }
 
-  clientOutput(text: string): void {
-    if (this.#isFull()) return;
-    const lines = (this.#unfinishedLine + text).split(/\r?\n/);
-    this.#unfinishedLine = lines.at(-1)!.length > MAX_LINE ? '' : lines.pop()!;
-    for (const line of lines) {
-      const shown = line.slice(0, this.#left.characters);
-      this.#left.lines -= 1;
-      this.#left.characters -= shown.length;
-      this.note(`client: ${stripVTControlCharacters(shown).replaceAll('\t', '  ')}`);
-      if (this.#isFull()) return this.note("(--verbose shows the rest of the client's output)");
-    }
+  /** Shows a line of the client's, and tells whether there is room for another. */
+  clientOutput(line: string): boolean {
+    if (this.#isFull()) return false;
+    const shown = line.slice(0, this.#left.characters);
+    this.#left.lines -= 1;
+    this.#left.characters -= shown.length;
+    this.note(`client: ${stripVTControlCharacters(shown).replaceAll('\t', '  ')}`);
+    if (this.#isFull()) this.note("(--verbose shows the rest of the client's output)");
+    return !this.#isFull();
   }
 
   note(line: string): void {
@@ -43,7 +39,6 @@ export class Status {
   }
 
   close(): void {
-    if (this.#unfinishedLine) this.clientOutput('\n');
     clearTimeout(this.#redraw);
     if (this.#live) process.stderr.write(CLEAR_LINE);
   }

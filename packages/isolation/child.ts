@@ -2,17 +2,17 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { forkTree, settlesWithin, type ProcessTree } from '#process';
 import { ALARM_FD, type ChildReply, type ChildRequest } from './child-protocol.js';
+import { OutputFile, type OnOutput } from './output-file.js';
 
 // By way of the package's root, so that it is the built file from the sources too.
 const PROGRAM = new URL('../../dist/isolation/child-main.js', import.meta.url);
 /** How long a client gets to stop what it started before its processes are killed. */
 const STOP_GRACE_MS = 2000;
-/** How long the last output of a dead process may take to arrive. */
+/** How long the last message of a dead process may take to arrive. */
 const DRAIN_MS = 200;
 
 export interface ChildOptions {
-  /** Gets what the client prints. */
-  onOutput: (text: string) => void;
+  onOutput: OnOutput;
 }
 
 /** Why a child can answer no more. */
@@ -27,11 +27,9 @@ export class Child {
   #settle: ((reply: ChildReply | Loss) => void) | undefined;
 
   constructor({ onOutput }: ChildOptions) {
-    this.#tree = forkTree(PROGRAM, ['ignore', 'pipe', 'pipe', 'ipc', 'pipe']);
+    const output = new OutputFile(onOutput);
+    this.#tree = forkTree(PROGRAM, ['ignore', output.fd, output.fd, 'ipc', 'pipe']);
     const { child, ended } = this.#tree;
-    for (const output of [child.stdout, child.stderr]) {
-      output?.setEncoding('utf8').on('data', onOutput);
-    }
     const alarm = child.stdio[ALARM_FD] as Readable;
     alarm.on('error', () => {}).on('data', () => this.#lose({ type: 'spinning' }));
     child.on('message', (reply: ChildReply) => {
@@ -43,6 +41,7 @@ export class Child {
       // A process outside the tree can hold the pipes open, so `close` may never come.
       await settlesWithin(closed, DRAIN_MS);
       for (const stream of child.stdio) stream?.destroy();
+      output.close();
       this.#lose({ type: 'exited', how });
     });
   }
