@@ -1,11 +1,16 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
 import { connect, createServer, type Server } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { UsageError } from '#model';
-import { settlesWithin, startTree, type Command, type ProcessTree } from '#process';
+import {
+  makeTempFolder,
+  removeFolder,
+  settlesWithin,
+  startTree,
+  type Command,
+  type ProcessTree,
+} from '#process';
+import type { Cleanups } from './cleanups.js';
 import type { Upstream } from './upstream.js';
 
 /** What a gateway may use during one case. */
@@ -30,9 +35,6 @@ export type StartGateway = (
   place: GatewayPlace,
 ) => GatewayStart | Promise<GatewayStart>;
 
-/** What to undo after a case, in the order in which it was done. */
-export type Cleanups = (() => unknown)[];
-
 const POLL_MS = 20;
 
 /** Below the ports that systems hand out, so that nothing takes one while the gateway starts. */
@@ -53,7 +55,7 @@ async function reservePort(cleanups: Cleanups): Promise<number> {
     const port = FIRST_PORT + 2 * randomInt(PORT_PAIRS);
     const lock = await tryListen(port + 1);
     if (!lock) continue;
-    cleanups.push(() => lock.close());
+    cleanups.add(() => lock.close());
     const trial = await tryListen(port);
     if (!trial) continue;
     await once(trial.close(), 'close');
@@ -93,18 +95,18 @@ export async function startGateway(
   startMs: number,
   cleanups: Cleanups,
 ): Promise<string | Command> {
-  const folder = await mkdtemp(join(tmpdir(), 'pagewalk-gateway-'));
-  cleanups.push(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const folder = makeTempFolder('gateway');
+  cleanups.add(() => removeFolder(folder));
   const started = await start(upstreams, { port: await reservePort(cleanups), folder });
   const { url, command } = (started ?? {}) as Partial<Command & { url: string }>;
   if (url === undefined ? typeof command !== 'string' : !URL.canParse(url)) {
     throw new UsageError('gateway: start must return a command, a valid url, or both');
   }
-  cleanups.push(() => started.close?.());
+  cleanups.add(() => started.close?.());
   if (url === undefined) return started as Command;
   if (command === undefined) return url;
   const tree = await startTree(started as Command, { stdin: 'pipe', stdout: 2 });
-  cleanups.push(() => tree.end(0));
+  cleanups.add(() => tree.end(0));
   await untilListening(tree, new URL(url), startMs);
   return url;
 }

@@ -7,7 +7,8 @@ import {
   type Entry,
   type ListKind,
 } from '#model';
-import { startGateway, type Cleanups, type StartGateway } from './gateway-process.js';
+import { Cleanups } from './cleanups.js';
+import { startGateway, type StartGateway } from './gateway-process.js';
 import { loadSdk, type Sdk, type SdkClient, type SdkLocation } from './load-sdk.js';
 import {
   checkSdkOptions,
@@ -108,22 +109,14 @@ export function gateway(options: GatewayOptions): ClientUnderTest {
     async connect(server, others) {
       const sdk = await (loading ??= loadSdk(generationsFor(era), options));
       checkSdkOptions(sdk, { era });
-      const cleanups: Cleanups = [];
-      const close = async (): Promise<void> => {
-        running.delete(close);
-        const last = cleanups.pop();
-        try {
-          await last?.();
-        } finally {
-          if (last) await close();
-        }
-      };
+      const cleanups = new Cleanups();
+      const close = (): Promise<void> => cleanups.run().finally(() => running.delete(close));
       running.add(close);
       try {
         const upstreams = await Promise.all([upstreamOf(server), ...others.map(upstreamOf)]);
         const address = await startGateway(start, upstreams, startMs, cleanups);
         const client = newClient(sdk, era);
-        cleanups.push(() => client.close());
+        cleanups.add(() => client.close());
         if (typeof address === 'string') await connectHttp(sdk, client, address);
         else
           await connectStdio(sdk, client, { ...address, env: { ...process.env, ...address.env } });

@@ -1,7 +1,8 @@
 // The process in which the client runs. The parent can kill it without losing the run.
 import { localRunner, type CaseRunner } from '#driver';
 import { UsageError, messageOf } from '#model';
-import type { ChildReply, ChildRequest } from './child-protocol.js';
+import { holdOpenUntilClean } from '#process';
+import { ALARM_FD, type ChildReply, type ChildRequest } from './child-protocol.js';
 import type { ClientSource } from './client-source.js';
 import { startHeartbeat } from './heartbeat.js';
 import { loadClient } from './load-client.js';
@@ -14,6 +15,7 @@ const send = process.send!.bind(process);
 delete process.send;
 const reply = (message: ChildReply): boolean => send(message, () => {});
 
+holdOpenUntilClean(ALARM_FD);
 const allowStall = startHeartbeat();
 const crashes = new EventTarget();
 let runner: CaseRunner | undefined;

@@ -8,8 +8,8 @@ import { OutputFile, type OnOutput } from './output-file.js';
 const PROGRAM = new URL('../../dist/isolation/child-main.js', import.meta.url);
 /** How long a client gets to stop what it started before its processes are killed. */
 const STOP_GRACE_MS = 2000;
-/** How long the last message of a dead process may take to arrive. */
-const DRAIN_MS = 200;
+/** How long the guard of a dead child may take to remove what that left behind. */
+const CLEANING_MS = 5000;
 
 export interface ChildOptions {
   onOutput: OnOutput;
@@ -38,8 +38,8 @@ export class Child {
     });
     const closed = once(child, 'close').catch(() => {});
     this.#exited = ended.then(async (how) => {
-      // A process outside the tree can hold the pipes open, so `close` may never come.
-      await settlesWithin(closed, DRAIN_MS);
+      // The child's guard holds the alarm pipe open until it is done.
+      await settlesWithin(closed, CLEANING_MS);
       for (const stream of child.stdio) stream?.destroy();
       output.close();
       this.#lose({ type: 'exited', how });

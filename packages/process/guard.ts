@@ -8,17 +8,23 @@ import { fileURLToPath } from 'node:url';
 // By way of the package's root, so that it is the built file from the sources too.
 const PROGRAM = fileURLToPath(new URL('../../dist/process/guard-main.js', import.meta.url));
 
-/** What must not outlive this process: a tree, whose root gets `graceMs` to leave by itself. */
-export type Leftover = { pid: number; graceMs: number };
+/** What must not outlive this process: a folder, or a tree that gets `graceMs` to leave by itself. */
+export type Leftover = { pid: number; graceMs: number } | { folder: string };
 
+const heldOpen: number[] = [];
 let guardInput: Socket | undefined;
 let lastId = 0;
+
+/** Has a guard that starts later share this pipe, whose other end then sees when all is clean. */
+export function holdOpenUntilClean(fd: number): void {
+  heldOpen.push(fd);
+}
 
 /** Call it before making a leftover, so that no time passes between that and `guard`. */
 export function startGuard(): Socket {
   if (guardInput) return guardInput;
   const guard = spawn(process.execPath, [PROGRAM], {
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['pipe', 'ignore', 'ignore', ...heldOpen],
     env: { ...process.env, NODE_OPTIONS: '' },
     detached: true,
     windowsHide: true,

@@ -95,3 +95,18 @@ test.each([
   await expect(checked).rejects.toBeInstanceOf(UsageError);
   await expect(checked).rejects.toThrow(message);
 });
+
+test('a gateway that is stopped during its start is never launched', async () => {
+  const fake = fakeServer({ tools: paged(1) });
+  const close = vi.fn();
+  const client = gateway({
+    name: 'g',
+    async start(upstreams, place) {
+      await client.stop!();
+      return { ...listening('process.exit(5)')(upstreams, place), close };
+    },
+  });
+  await expect(client.connect(fake, [])).rejects.toThrow('the gateway was stopped');
+  expect(close).toHaveBeenCalledOnce();
+  await fake.close();
+});
