@@ -2,8 +2,8 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { UsageError } from '#model';
-import { safeLines } from '#report';
 import { addCheckCommand } from './check.js';
+import { errorText } from './error-text.js';
 import { addExplainCommand } from './explain.js';
 import { addInitCommand } from './init.js';
 import { addMergeCommand } from './merge.js';
@@ -18,7 +18,7 @@ const program = new Command('pagewalk')
   .description('Finds the tools and validators that an MCP client loses.')
   .version(version)
   .exitOverride()
-  .configureOutput({ outputError: (text, write) => write(safeLines(text)) })
+  .configureOutput({ outputError: (text, write) => write(errorText(text)) })
   .showHelpAfterError('Add --help for the options and examples.')
   .addHelpText(
     'after',
@@ -54,6 +54,6 @@ try {
       error instanceof UsageError
         ? error.message
         : `this is a fault in pagewalk itself\n${(error as Error).stack}`;
-    process.stderr.write(`error: ${safeLines(text)}\n`);
+    process.stderr.write(`error: ${errorText(text)}\n`);
   }
 }

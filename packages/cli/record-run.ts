@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import parseArgs from 'string-argv';
 import { LISTS, LIST_KINDS, UsageError, parseScenario, type ListKind } from '#model';
 import { MAX_FILE_BYTES, renderScenario, safeText, writeTextFile } from '#report';
+import { argumentInputs, environmentInputs, headerInputs, urlInputs, type Input } from '#secrets';
 import { watchInterrupt } from './interrupt.js';
 import { STDOUT, checkOutputs, checkReplacing } from './outputs.js';
 import { httpLink, parseHeaders } from './record-http.js';
 import type { Link } from './record-link.js';
 import { recordLists, type Lists } from './record-lists.js';
-import { redacted, secretsAmong } from './record-secrets.js';
+import { refuseSecrets } from './record-secrets.js';
 import { Session } from './record-session.js';
 import { stdioLink } from './record-stdio.js';
 import type { RecordOptions } from './record.js';
@@ -28,6 +29,13 @@ function targetOf(words: string[], options: RecordOptions): URL | string[] {
     throw new UsageError('give credentials with --header "Authorization: …", not in the URL');
   }
   return url;
+}
+
+/** All that the server gets from the user. */
+function inputsOf(target: URL | string[], headers: Headers): Input[] {
+  if (Array.isArray(target)) return [...argumentInputs(target), ...environmentInputs()];
+  // A server on this machine was likely started with the same environment.
+  return [...urlInputs(target), ...headerInputs(headers), ...environmentInputs()];
 }
 
 function checkOut({ out, force }: RecordOptions): void {
@@ -71,16 +79,9 @@ export async function runRecord(words: string[], options: RecordOptions): Promis
     const { revision, capabilities } = await session.open(link, options.era);
     const { lists, missing } = await recordLists(session, capabilities);
     const description = `Recorded from a real server that spoke ${revision}.`;
-    const query = target instanceof URL ? target.searchParams : [];
-    const secrets = secretsAmong([...headers, ...query, ...Object.entries(process.env)]);
-    const { value, count } = redacted(
-      parseScenario({ description, ...lists }, 'the catalog'),
-      secrets,
-    );
-    save(renderScenario(value), options);
+    refuseSecrets(lists, inputsOf(target, headers), options.allow ?? []);
+    save(renderScenario(parseScenario({ description, ...lists }, 'the catalog')), options);
     const lines = summaryOf(lists, missing);
-    if (count > 0)
-      lines.push(`places where the server repeated a credential, now redacted: ${count}`);
     const where = options.out === STDOUT ? '' : ` in ${safeText(options.out)}`;
     process.stderr.write(`${[`Recorded${where}:`, ...lines].join('\n  ')}\n`);
     return 0;

@@ -5,6 +5,7 @@ export interface RecordOptions {
   out: string;
   force?: true;
   header?: string[];
+  allow?: string[];
   era?: 'legacy' | 'modern';
   timeout: number;
 }
@@ -16,12 +17,17 @@ export function addRecordCommand(program: Command): void {
     .summary("save a real server's catalog as a scenario")
     .description(
       "Saves a real server's lists, page by page, as a scenario for check --catalog or serve. " +
-        'It never calls a tool, and stores no URL, command, header, environment value or cursor.',
+        'It never calls a tool or changes a definition, and writes nothing if one may hold a secret.',
     )
     .argument('<url|command...>', 'a Streamable HTTP URL, or a stdio command (quoted, or after --)')
     .requiredOption('--out <file>', 'where to write the scenario; - is standard output')
     .option('--force', 'replace the file if it exists')
     .option('--header <header>', 'for a URL: "Name: value"; repeatable', repeated)
+    .option(
+      '--allow <source>',
+      'a source, such as env:NAME, that is no secret; repeatable',
+      repeated,
+    )
     .addOption(era.choices(['legacy', 'modern']))
     .option('--timeout <ms>', 'for the whole recording', wholeNumber(1, 3_600_000), 60_000)
     .addHelpText(

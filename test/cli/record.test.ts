@@ -119,32 +119,52 @@ test('leaves out a declared list that the server lacks, and says so', async () =
   expect(json('out.json')).not.toHaveProperty('prompts');
 });
 
-test('sends headers, and redacts a credential that comes back', async () => {
+test('sends headers, and writes nothing if a credential comes back', async () => {
   const echo = { name: 'mine', description: `for ${TOKEN}`, inputSchema: { type: 'object' } };
   const authorizations = { [TOKEN]: { tools: { pages: [{ items: [echo] }] } } };
   const url = await serve({ tools: onePage, authorizations }).url();
-  const { record, json } = recorder('sdk');
-  const { stderr } = await record(url, '--header', `Authorization: Bearer ${TOKEN}`);
-  expect(json('out.json').tools.pages[0].items).toEqual([
-    { ...echo, description: 'for [redacted]' },
-  ]);
-  expect(stderr).toContain('redacted: 1');
+  const { failure } = recorder('sdk');
+  expect(await failure(url, '--header', `Authorization: Bearer ${TOKEN}`)).toContain(
+    'Text from the header authorization is in:\n    tools, page 1, item 1: "mine"',
+  );
 });
 
-test('passes the environment to a quoted command, and redacts its credentials', async () => {
-  vi.stubEnv('EXAMPLE_API_KEY', TOKEN);
+test('writes nothing if an argument or a part of the URL comes back', async () => {
+  const server = script(`{ result: { tools: [{ name: 'a', title: process.argv[3] }] } }`);
+  const { failure } = recorder('sdk', { 'server.cjs': server });
+  expect(await failure(...SERVER, '--api-key', TOKEN)).toContain('--allow arg:3');
+  const echo = { name: 'a', title: 'private word' };
+  const url = await serve({ tools: { pages: [{ items: [echo] }] } }).url();
+  expect(await failure(`${url}?k=private%20word`)).toContain('--allow url:query');
+});
+
+test('passes the environment to a quoted command, and keeps what is allowed unchanged', async () => {
+  vi.stubEnv('POSTGRES_PASSWORD', 'postgres');
   onTestFinished(() => void vi.unstubAllEnvs());
   const server = script(
-    `{ result: { tools: [{ name: 'a', title: process.env.EXAMPLE_API_KEY }] } }`,
+    `{ result: { tools: [{ name: process.env.POSTGRES_PASSWORD + '_query' }] } }`,
   );
-  const { pagewalk } = recorder(undefined, { 'my server.cjs': server });
-  const { stdout } = await pagewalk(
-    'record',
-    `"${process.execPath}" "my server.cjs"`,
-    '--out',
-    '-',
-  );
-  expect(JSON.parse(stdout).tools.pages[0].items).toEqual([{ name: 'a', title: '[redacted]' }]);
+  const { pagewalk, failure } = recorder(undefined, { 'my server.cjs': server });
+  const command = `"${process.execPath}" "my server.cjs"`;
+  const message = await failure(command);
+  expect(message).not.toContain('postgres');
+  const advice = /add (--allow .*)/.exec(message)![1]!.split(' ');
+  const { stdout } = await pagewalk('record', command, '--out', '-', ...advice);
+  expect(JSON.parse(stdout).tools.pages[0].items).toEqual([{ name: 'postgres_query' }]);
+});
+
+test.each([
+  [['record', '--out', 'x', 'a', `--headers=X-Any: ${TOKEN}`], "option '--headers=…'"],
+  [['record', '--out', 'x', 'a', `-H${TOKEN}`], "option '-H…'"],
+  [['record', '--timeout', `Authorization: Bearer ${TOKEN}`], 'Expected a whole number'],
+  [['check', '--command', `no-such-program --token ${TOKEN}`], 'no-such-program'],
+  [['check', '--client', `https://me:${TOKEN}@a.test/mcp`], 'no such file'],
+  [[`API_KEY=${TOKEN}`, 'record'], 'unknown command'],
+])('no usage error repeats a secret (%#)', async (args, cause) => {
+  const { exitCode, stderr } = await project().pagewalk(...args);
+  expect(stderr).toContain(cause);
+  expect(stderr).not.toContain('private');
+  expect(exitCode).toBe(2);
 });
 
 test('replaces a file only with --force, and only after a whole recording', async () => {

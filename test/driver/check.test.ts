@@ -223,7 +223,7 @@ test('an error is written without times, ports, paths, credentials or environmen
   const error =
     'POST http://127.0.0.1:4321/abc/mcp failed after 12 ms with hunter22,\n Bearer abcdefgh123 at /home/me/a.js https://me:pw@example.test/?api_key=k1';
   expect(scrub(error)).toBe(
-    'POST <url> failed after <duration> with <environment>, Bearer <credentials> at <path> https://<credentials>@example.test/?api_key=<credentials>',
+    'POST <url> failed after <duration> with <credentials>, Bearer <credentials> at <path> https://<credentials>@example.test/?api_key=<credentials>',
   );
   vi.unstubAllEnvs();
 });

@@ -1,0 +1,12 @@
+export {
+  argumentInputs,
+  environmentInputs,
+  headerInputs,
+  urlInputs,
+  type Input,
+} from './inputs.js';
+export { hidePaths } from './paths.js';
+export { scan } from './scanner.js';
+export { labelledSecrets, randomWords } from './shapes.js';
+export { hide, spansOf, type Span } from './spans.js';
+export { suspectsAmong, type Suspect } from './suspects.js';
