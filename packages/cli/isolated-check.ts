@@ -34,6 +34,7 @@ export async function isolatedCheck(
       settleMs,
       timeoutMs,
       signal,
+      execArgv: process.execArgv,
       onOutput: (line) => status.clientOutput(line),
       onLoaded: () => status.progress('Running the control case'),
       onProgress: (progress) => status.progress(progressText(progress)),

@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import { safeText } from '#report';
 
 const REDRAW_MS = 100;
@@ -28,7 +27,7 @@ export class Status {
     const shown = line.slice(0, this.#left.characters);
     this.#left.lines -= 1;
     this.#left.characters -= shown.length;
-    this.note(`client: ${stripVTControlCharacters(shown).replaceAll('\t', '  ')}`);
+    this.note(`client: ${shown}`);
     if (this.#isFull()) this.note("(--verbose shows the rest of the client's output)");
     return !this.#isFull();
   }

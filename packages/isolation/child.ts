@@ -13,6 +13,8 @@ const CLEANING_MS = 5000;
 
 export interface ChildOptions {
   onOutput: OnOutput;
+  /** Node's own options for the child. */
+  execArgv: string[];
 }
 
 /** Why a child can answer no more. */
@@ -26,9 +28,12 @@ export class Child {
   readonly #exited: Promise<void>;
   #settle: ((reply: ChildReply | Loss) => void) | undefined;
 
-  constructor({ onOutput }: ChildOptions) {
+  constructor({ onOutput, execArgv }: ChildOptions) {
     const output = new OutputFile(onOutput);
-    this.#tree = forkTree(PROGRAM, ['ignore', output.fd, output.fd, 'ipc', 'pipe']);
+    this.#tree = forkTree(PROGRAM, {
+      execArgv,
+      stdio: ['ignore', output.fd, output.fd, 'ipc', 'pipe'],
+    });
     const { child, ended } = this.#tree;
     const alarm = child.stdio[ALARM_FD] as Readable;
     alarm.on('error', () => {}).on('data', () => this.#lose({ type: 'spinning' }));

@@ -3,6 +3,7 @@ import { closeSync, fstatSync, ftruncateSync, openSync, readSync, unlinkSync } f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
+import { stripVTControlCharacters } from 'node:util';
 import { UsageError, messageOf } from '#model';
 
 const POLL_MS = 50;
@@ -10,7 +11,7 @@ const CHUNK_BYTES = 64 * 1024;
 /** A longer line may come in pieces. */
 const MAX_LINE = 4000;
 
-/** Gets each line that the client prints, until it returns `false`. */
+/** Gets each line that the client prints, without its colours, until it returns `false`. */
 export type OnOutput = (line: string) => boolean;
 
 function openNamelessFile(): number {
@@ -67,6 +68,7 @@ export class OutputFile {
   #pass(text: string): void {
     const lines = (this.#unfinishedLine + text).split(/\r?\n/);
     this.#unfinishedLine = lines.at(-1)!.length > MAX_LINE ? '' : lines.pop()!;
-    if (!lines.every((line) => this.#onOutput?.(line))) this.#onOutput = undefined;
+    const plain = lines.map((line) => stripVTControlCharacters(line).replaceAll('\t', '  '));
+    if (!plain.every((line) => this.#onOutput?.(line))) this.#onOutput = undefined;
   }
 }

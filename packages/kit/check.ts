@@ -4,7 +4,11 @@ import { withBaseline, type BaselineOptions } from '#report';
 
 export type CheckPlan = Omit<Plan, 'baseline'> & BaselineOptions;
 export type CheckSettings = Settings & Pick<LocalOptions, 'wait'>;
-export type CheckOptions = CheckPlan & CheckSettings;
+
+export interface CheckOptions extends CheckPlan, CheckSettings {
+  /** For an adapter file: how many child processes run cases side by side. Default: 1. */
+  jobs?: number | undefined;
+}
 
 const OPTIONS: Record<keyof CheckOptions, true> = {
   seed: true,
@@ -22,6 +26,7 @@ const OPTIONS: Record<keyof CheckOptions, true> = {
   settleMs: true,
   timeoutMs: true,
   wait: true,
+  jobs: true,
 };
 
 export interface ClientChecker {
@@ -52,15 +57,27 @@ export function createChecker(
 
 /**
  * Runs the corpus and generated cases against a client, and shrinks one case of each finding.
+ * An adapter runs in this process; the path or file URL of an adapter file, in child processes.
  * Findings are in the report; it throws only on wrong usage or a broken adapter.
  */
-export async function check(client: ClientUnderTest, options: CheckOptions = {}): Promise<Report> {
+export async function check(
+  client: ClientUnderTest | string | URL,
+  options: CheckOptions = {},
+): Promise<Report> {
   // A misspelt option would otherwise give a run that passes without doing what was meant.
   const unknown = Object.keys(options).find((key) => !Object.hasOwn(OPTIONS, key));
   if (unknown !== undefined) {
     throw new UsageError(
       `there is no option ${unknown}; the options are ${Object.keys(OPTIONS).join(', ')}`,
     );
+  }
+  if (typeof client === 'string' || client instanceof URL) {
+    if (options.wait) throw new UsageError('wait cannot reach the timers of a child process');
+    const { checkAdapterFile } = await import('#isolation');
+    return checkAdapterFile(client, options);
+  }
+  if ((options.jobs ?? 1) !== 1) {
+    throw new UsageError("jobs needs the path of an adapter file, as in check('./adapter.ts')");
   }
   const checker = createChecker(client, options);
   try {

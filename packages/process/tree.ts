@@ -1,4 +1,4 @@
-import { fork, type ChildProcess, type StdioOptions } from 'node:child_process';
+import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import type { Options } from 'execa';
 import { guard, startGuard } from './guard.js';
 import { OWN_TREE, WINDOWS, killTree } from './kill.js';
@@ -74,9 +74,12 @@ export async function startTree(
 }
 
 /** Starts a module in Node. It sees `disconnect` if this process dies, and may then tidy up. */
-export function forkTree(module: URL, stdio: StdioOptions): ProcessTree {
+export function forkTree(
+  module: URL,
+  options: Pick<ForkOptions, 'stdio' | 'execArgv'>,
+): ProcessTree {
   startGuard();
-  const child = fork(module, { ...OWN_TREE, stdio });
+  const child = fork(module, { ...options, ...OWN_TREE });
   const failure = new Promise((resolve) => child.on('error', (error) => resolve(error.message)));
   return treeOf(child, failure, ORPHAN_GRACE_MS);
 }

@@ -19,9 +19,14 @@ test('the Jest example passes', () => {
   expect(node('--experimental-vm-modules', ...jest)).toContain('2 passed, 2 total');
 });
 
-const EXAMPLES = ['sdk-regression', 'host-gate', 'paginator', 'eviction', 'empty-cursor'].map(
-  (name) => `examples/${name}.test.ts`,
-);
+const EXAMPLES = [
+  'sdk-regression',
+  'host-gate',
+  'paginator',
+  'isolated',
+  'eviction',
+  'empty-cursor',
+].map((name) => `examples/${name}.test.ts`);
 
 test.each(EXAMPLES)('%s has at most 25 lines', (path) => {
   expect(readFileSync(path, 'utf8').trimEnd().split('\n').length).toBeLessThanOrEqual(25);

@@ -1,0 +1,3 @@
+import { builtInClient } from 'pagewalk/adapters';
+
+export default builtInClient('registry');
