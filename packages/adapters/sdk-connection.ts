@@ -25,6 +25,7 @@ const TRANSPORTS = {
   stdio: 'StdioClientTransport',
 } as const;
 
+const CLIENT_INFO = { name: 'pagewalk', version: '1' };
 const STREAM_WAIT_MS = 1000;
 
 const isV2 = (sdk: Sdk): boolean => 'getProtocolEra' in sdk.Client.prototype;
@@ -33,10 +34,22 @@ const isV2 = (sdk: Sdk): boolean => 'getProtocolEra' in sdk.Client.prototype;
 export const generationsFor = (era: Era | undefined): Generation[] =>
   era === 'modern' ? ['v2'] : ['v1', 'v2'];
 
+/** A `Client` ignores an option that it lacks, and would then be blamed for not acting on it. */
+function requireOption(sdk: Sdk, option: string, neededBy: string): void {
+  let isRead = false;
+  const get = (): undefined => void (isRead = true);
+  new sdk.Client(CLIENT_INFO, Object.defineProperty({}, option, { get, enumerable: true }));
+  if (isRead) return;
+  throw new UsageError(
+    `${sdkName(sdk, {})} has no ${option} option, which ${neededBy} needs; ` +
+      'leave that out, or upgrade the SDK',
+  );
+}
+
 /** Refuses options that this SDK cannot meet, before any case runs. */
 export function checkSdkOptions(
   sdk: Sdk,
-  { wire = 'memory', era = 'legacy' }: SdkOptions,
+  { wire = 'memory', era = 'legacy', listChanged }: SdkOptions,
   generation?: Generation,
 ): void {
   if (typeof sdk?.Client !== 'function') {
@@ -58,6 +71,8 @@ export function checkSdkOptions(
   if (era === 'modern' && !isV2(sdk)) {
     throw new UsageError('SDK v1 does not speak 2026-07-28; the modern era needs SDK v2');
   }
+  if (era === 'modern') requireOption(sdk, 'versionNegotiation', 'the modern era');
+  if (listChanged) requireOption(sdk, 'listChanged', '--list-changed');
 }
 
 /** Such as `sdk-v2 2.6.0 (modern, listChanged)`. A report gives the wire by itself. */
@@ -70,7 +85,7 @@ export function sdkName(sdk: Sdk, { era, listChanged }: SdkOptions): string {
 export function newClient(sdk: Sdk, era: Era | undefined, options: object = {}): SdkClient {
   // Not pinned, so that a scenario of an older revision can still be played.
   const negotiation = era === 'modern' && { versionNegotiation: { mode: 'auto' } };
-  return new sdk.Client({ name: 'pagewalk', version: '1' }, { ...options, ...negotiation });
+  return new sdk.Client({ ...CLIENT_INFO }, { ...options, ...negotiation });
 }
 
 async function connectOrClose(client: SdkClient, transport: unknown): Promise<void> {

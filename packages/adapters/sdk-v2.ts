@@ -1,13 +1,16 @@
 import {
   LISTS,
   LIST_KINDS,
+  isObject,
   type ClientUnderTest,
   type Connection,
   type Endpoint,
   type Entry,
+  type JsonObject,
   type ListKind,
+  type Transport,
 } from '#model';
-import type { Sdk } from './load-sdk.js';
+import type { Sdk, SdkClient } from './load-sdk.js';
 import {
   LIST_METHODS,
   checkSdkOptions,
@@ -21,17 +24,34 @@ import {
 const RELOADS = { onChanged: (): void => {} };
 const LIST_CHANGED = { listChanged: { tools: RELOADS, prompts: RELOADS, resources: RELOADS } };
 
+/** Counts the SDK's requests for a page after the first, since its errors do not name the page. */
+function countLaterPages(client: SdkClient): (kind: ListKind) => number {
+  const counts = new Map<unknown, number>();
+  const transport = client.transport as unknown as Pick<Transport, 'send'>;
+  const send = transport.send.bind(transport);
+  transport.send = (...args) => {
+    const { method, params } = args[0] as JsonObject;
+    if (isObject(params) && params.cursor !== undefined) {
+      counts.set(method, (counts.get(method) ?? 0) + 1);
+    }
+    return send(...args);
+  };
+  return (kind) => counts.get(LISTS[kind].method) ?? 0;
+}
+
 async function connect(sdk: Sdk, options: SdkOptions, server: Endpoint): Promise<Connection> {
   const { meansNoSuchList, rawRequest } = await import('#registry');
   const client = newClient(sdk, options.era, options.listChanged ? LIST_CHANGED : {});
   await connectOver(sdk, client, server, options.wire);
+  const laterPages = countLaterPages(client);
 
   async function list(kind: ListKind, requestOptions?: object): Promise<Entry[]> {
+    const before = laterPages(kind);
     try {
       const result = await client[LIST_METHODS[kind]](undefined, requestOptions);
       return (result as Record<ListKind, Entry[]>)[kind];
     } catch (error) {
-      if (meansNoSuchList(kind, error)) return [];
+      if (laterPages(kind) === before && meansNoSuchList(kind, error)) return [];
       throw error;
     }
   }

@@ -64,3 +64,26 @@ test.each([
 ])('refuses %s', async (_, make) => {
   await expect(make()).rejects.toBeInstanceOf(UsageError);
 });
+
+test('refuses an option that the Client never reads', () => {
+  // As releases from before an option do: they take what they know, and ignore the rest.
+  const older = (Base) =>
+    class extends Base {
+      constructor(info, options) {
+        super(info, { capabilities: options.capabilities });
+      }
+    } as never;
+  const [v1, v2] = [{ Client: older(Client), version: '1.20.0' }, { Client: older(ClientV2) }];
+  expect(() => sdkV1Client(v1, { listChanged: true })).toThrow(/sdk 1\.20\.0 has no listChanged/);
+  expect(() => sdkV2Client(v2, { listChanged: true })).toThrow(/has no listChanged/);
+  expect(() => sdkV2Client(v2, { era: 'modern' })).toThrow(/has no versionNegotiation/);
+  expect(() => registryClient(v2, { era: 'modern' })).toThrow(/has no versionNegotiation/);
+  expect(sdkV1Client(v1).name).toBe('sdk 1.20.0');
+
+  class Subclass extends Client {
+    constructor(info, options) {
+      super(info, { ...options, enforceStrictCapabilities: true });
+    }
+  }
+  expect(sdkV1Client({ Client: Subclass }, { listChanged: true }).name).toBe('sdk (listChanged)');
+});

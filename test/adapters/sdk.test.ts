@@ -28,6 +28,18 @@ test.each([
   expect(failing(report)).toEqual(expected);
 });
 
+test.each(['sdk', 'sdk-v2', 'registry'] as const)(
+  '%s reads -32601 as an empty list on the first page only',
+  async (name) => {
+    const scenarios = (['resources', 'resourceTemplates'] as const).map((list) => ({
+      [list]: paged(3),
+      faults: [{ type: 'error', code: -32601, list, at: { page: 2 }, times: 'always' } as const],
+    }));
+    const { findings, cases } = await check(await builtInClient(name), { scenarios });
+    expect([findings, cases.pass]).toEqual([[], 2]);
+  },
+);
+
 test.each([
   ['sdk', 'legacy', ['b']],
   ['sdk-v2', 'legacy', ['b', 'c']],
