@@ -3,6 +3,7 @@ import { runControl } from './control.js';
 import { Examiner } from './examiner.js';
 import { DEFAULT_SEED, checkWhole, readPlan, type Plan, type PlannedCase } from './plan.js';
 import type { CaseRunner } from './runner.js';
+import { describePlan } from './shard-plan.js';
 import { shrink } from './shrink.js';
 import { Tally, type RuleSettings, type Tallied } from './tally.js';
 
@@ -90,12 +91,11 @@ export class Checker {
       revision: LAST_LEGACY,
       wire: 'memory',
     };
+    const settings = { ...this.patience, rules: this.rules };
+    const asShard = shard && { shard, plan: describePlan(plan, settings, this.first.client) };
     let tally = new Tally(this.rules);
     const report = (interrupted: boolean): Report =>
-      tally.report(
-        { client, seed, ...(shard && { shard }), ...(interrupted && { interrupted }) },
-        known,
-      );
+      tally.report({ client, seed, ...asShard, ...(interrupted && { interrupted }) }, known);
     try {
       const introduced = await (this.introduced ??= this.introduce());
       const { examiner } = introduced;

@@ -63,6 +63,13 @@ export function checkWhole(name: string, value: number | undefined, least: numbe
   throw new UsageError(`${name}: expected a whole number${range}, but got ${String(value)}`);
 }
 
+export function extentOf({ runs, corpus, scenarios }: Plan): { runs: number; withCorpus: boolean } {
+  return {
+    runs: runs ?? (scenarios ? 0 : DEFAULT_RUNS),
+    withCorpus: !scenarios && corpus !== false,
+  };
+}
+
 /** Checks a plan before any client runs, and returns the means to lay its cases out for one. */
 export function readPlan(
   plan: Plan,
@@ -83,8 +90,7 @@ export function readPlan(
     const scenario = parseScenario(given, `scenarios[${index}]`);
     return { name: scenario.name ?? `scenario ${index + 1}`, scenario: () => scenario };
   });
-  const runs = plan.runs ?? (chosen ? 0 : DEFAULT_RUNS);
-  const withCorpus = !chosen && plan.corpus !== false;
+  const { runs, withCorpus } = extentOf(plan);
   const stored = (plan.checkStale === false ? [] : baseline).map(
     ({ id, scenario }): PlannedCase => ({
       name: `baseline ${id}`,

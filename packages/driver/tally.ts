@@ -87,7 +87,7 @@ export class Tally {
   }
 
   report(
-    head: Pick<Report, 'client' | 'seed' | 'shard' | 'interrupted'>,
+    head: Pick<Report, 'client' | 'seed' | 'shard' | 'plan' | 'interrupted'>,
     known = new Set<string>(),
   ): Report {
     const findings = [...this.findings]

@@ -83,6 +83,8 @@ export interface Report {
   seed: number;
   /** Present in the report of one shard. `index` counts from 1. */
   shard?: { index: number; count: number };
+  /** Present in the report of one shard: the options of its run, which all shards must share. */
+  plan?: Record<string, string>;
   /** The run was stopped before its end. */
   interrupted?: true;
   cases: { total: number; pass: number; warn: number; fail: number; skipped: number };

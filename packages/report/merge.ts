@@ -1,6 +1,6 @@
 import { RULE_IDS, UsageError, type Finding, type Report, type RuleStatus } from '#model';
 import { canonical } from './json.js';
-import { jsonText } from './text.js';
+import { jsonText, safeText } from './text.js';
 
 const WORST_FIRST: RuleStatus[] = ['fail', 'warn', 'pass', 'not-exercised', 'off'];
 
@@ -14,6 +14,31 @@ const SHARED: Record<string, (report: Report) => unknown> = {
 
 function refuse(cause: string): never {
   throw new UsageError(`cannot merge: ${cause}`);
+}
+
+function checkPlans(reports: Report[]): void {
+  const plans = reports.flatMap(({ plan }) => (plan ? [plan] : []));
+  if (plans.length > 0 && plans.length < reports.length) {
+    refuse('the reports are from different releases of pagewalk');
+  }
+  for (const option of new Set(plans.flatMap((plan) => Object.keys(plan)))) {
+    const values = new Set(plans.map((plan) => safeText(plan[option] ?? 'none')));
+    if (values.size > 1) {
+      refuse(`the reports differ in ${safeText(option)}: ${[...values].join(' and ')}`);
+    }
+  }
+}
+
+/** Cases are dealt out in turn, which shows most mixed runs also in reports that name no plan. */
+function checkSizes(reports: Report[]): void {
+  const sizes = reports
+    .filter(({ interrupted }) => !interrupted)
+    .sort((a, b) => (a.shard?.index ?? 0) - (b.shard?.index ?? 0))
+    .map(({ cases }) => cases.total);
+  const [first = 0] = sizes;
+  if (sizes.some((size, at) => size < first - 1 || size > (sizes[at - 1] ?? size))) {
+    refuse(`shards of ${sizes.join(' and ')} cases are not of one run; give all the same options`);
+  }
 }
 
 function checkShards(reports: Report[]): void {
@@ -63,6 +88,8 @@ export function mergeReports(reports: Report[]): Report {
   const first = reports[0] ?? refuse('no report is given');
   if (reports.length === 1 && !first.shard) return canonical(first);
   checkShards(reports);
+  checkPlans(reports);
+  checkSizes(reports);
   const statuses = RULE_IDS.map((rule) => [
     rule,
     WORST_FIRST.find((status) => reports.some(({ rules }) => rules[rule] === status)),

@@ -94,6 +94,7 @@ export const reportSchema = v.strictObject({
   }),
   seed: v.number(),
   shard: v.optional(v.strictObject({ index: count, count })),
+  plan: v.optional(v.record(v.string(), v.string())),
   interrupted: mark,
   cases: v.strictObject({ total: count, pass: count, warn: count, fail: count, skipped: count }),
   rules: v.strictObject(v.entriesFromList(RULE_IDS, ruleStatus)),

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { UsageError, type Report } from '#model';
 import { check } from '#kit';
 import { mergeReports, readReport, renderJson } from '#report';
@@ -76,4 +76,54 @@ test.each([
 ])('refuses: %s', (cause, reports) => {
   expect(() => mergeReports(reports)).toThrow(UsageError);
   expect(() => mergeReports(reports)).toThrow(cause);
+});
+
+describe('shards of different runs', () => {
+  const thin = zooClient('thin');
+  const tool = (name) => ({ name, inputSchema: { type: 'object' } });
+  const base = { corpus: false, runs: 2 };
+  const run = (index, plan, client = thin) =>
+    check(client, { ...plan, shard: { index, count: 2 } });
+  const emptyBaseline = write('empty.json', JSON.stringify({ pagewalk: 1, findings: [] }));
+  const findings = [{ id: finding().id, scenario: finding().scenario }];
+  const baseline = write('one.json', JSON.stringify({ pagewalk: 1, findings }));
+
+  test.each([
+    ['runs: 2 and 1', {}, { runs: 1 }],
+    ['corpus', { signal: AbortSignal.abort() }, { signal: AbortSignal.abort(), corpus: true }],
+    ['scenarios', { scenarios: ['two-pages'] }, { scenarios: ['empty-cursor'] }],
+    ['catalog', { catalog: [tool('a')] }, { catalog: [tool('b')] }],
+    ['baseline', { baseline: emptyBaseline }, { baseline }],
+    ['checkStale', { baseline }, { baseline, checkStale: false }],
+    ['rules', {}, { rules: { 'catalog-incomplete': 'warn' } }],
+    ['settleMs', {}, { settleMs: 1000 }],
+    ['timeoutMs', {}, { timeoutMs: 9000 }],
+  ])('are refused for their %s', async (what, one, other) => {
+    const shards = [await run(1, { ...base, ...one }), await run(2, { ...base, ...other })];
+    expect(() => mergeReports(shards)).toThrow(`the reports differ in ${what}`);
+  });
+
+  test('are refused for the lists that their clients read', async () => {
+    const shards = [await run(1, base), await run(2, base, { ...thin, lists: ['tools'] })];
+    expect(() => mergeReports(shards)).toThrow('the reports differ in lists');
+  });
+
+  test('are not told apart by a default that is spelt out, or by the order of rules', async () => {
+    const rules = [
+      ['relist-storm', 'warn'],
+      ['catalog-stale', 'off'],
+    ];
+    const shards = [
+      await run(1, { ...base, rules: Object.fromEntries(rules) }),
+      await run(2, { ...base, rules: Object.fromEntries(rules.toReversed()), settleMs: 2000 }),
+    ];
+    expect(mergeReports(shards).cases.total).toBe(2);
+  });
+
+  test('are refused by their sizes if they name no plan, and never mix with those that do', async () => {
+    const cases = { ...report().cases, total: 12 };
+    expect(() => mergeReports([shard(1, { cases }), shard(2)])).toThrow('12 and 10 cases');
+    const [one, { plan: _plan, ...other }] = [await run(1, base), await run(2, base)];
+    expect(() => mergeReports([one, other])).toThrow('different releases');
+  });
 });
