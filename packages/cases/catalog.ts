@@ -2,6 +2,8 @@ import { jsonCopy, listingsOf, marked, paged, type JsonObject, type Scenario } f
 
 /** A user's own tool definitions, laid out by the corpus and the generators. */
 export class RealCatalog {
+  static readonly WHOLE_CASES = ['whole-catalog', 'whole-catalog-reversed'] as const;
+
   private readonly tools: JsonObject[];
 
   constructor(definitions: JsonObject[]) {
@@ -11,9 +13,10 @@ export class RealCatalog {
   /** Every tool, in both orders, so that each stands on an earlier page and on a later one. */
   wholeCases(): Scenario[] {
     const size = Math.max(1, Math.ceil(this.tools.length / 4));
+    const [inOrder, reversed] = RealCatalog.WHOLE_CASES;
     return [
-      { name: 'whole-catalog', tools: paged(this.tools, { size }) },
-      { name: 'whole-catalog-reversed', tools: paged(this.tools.toReversed(), { size }) },
+      { name: inOrder, tools: paged(this.tools, { size }) },
+      { name: reversed, tools: paged(this.tools.toReversed(), { size }) },
     ];
   }
 

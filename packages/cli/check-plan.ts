@@ -7,7 +7,7 @@ import { readCatalog } from './catalog-file.js';
 import type { CheckOptions } from './check.js';
 import { MAX_SEED } from './option-parsers.js';
 import { STDOUT } from './outputs.js';
-import { isScenarioFile, loadScenario } from './scenario-source.js';
+import { isCatalogCase, isScenarioFile, loadScenario } from './scenario-source.js';
 
 function conflictIn(options: CheckOptions): string | undefined {
   const { baseline, updateBaseline, shard, seed, corpus, runs, scenario, catalog } = options;
@@ -26,9 +26,10 @@ function conflictIn(options: CheckOptions): string | undefined {
 }
 
 /** A name stays a name, so that --catalog can be laid into its case. */
-async function scenarioOrName(argument: string): Promise<Scenario | string> {
-  const scenario = await loadScenario(argument);
-  return isScenarioFile(argument) ? scenario : argument;
+async function scenarioOrName(argument: string, hasCatalog: boolean): Promise<Scenario | string> {
+  if (isScenarioFile(argument)) return loadScenario(argument);
+  if (!hasCatalog || !(await isCatalogCase(argument))) await loadScenario(argument);
+  return argument;
 }
 
 /** Reads every input file, so that a bad one is refused before a client starts. */
@@ -47,7 +48,9 @@ export async function planOf(options: CheckOptions): Promise<CheckPlan> {
     shard,
     baseline,
     updateBaseline,
-    scenarios: scenario && (await Promise.all(scenario.map(scenarioOrName))),
+    scenarios:
+      scenario &&
+      (await Promise.all(scenario.map((one) => scenarioOrName(one, catalog !== undefined)))),
     catalog: catalog === undefined ? undefined : readCatalog(catalog),
   };
 }

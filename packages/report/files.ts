@@ -45,15 +45,35 @@ function readText(path: string): string {
   }
 }
 
-/** Throws a `UsageError` with the file, the place and the cause. */
-export function readJsonFile(path: string): unknown {
-  const text = readText(path);
+function parseJson(text: string, path: string): unknown {
   if (text.trim() === '') throw new UsageError(`${path}: the file is empty`);
   try {
     return JSON.parse(text);
   } catch (error) {
     throw new UsageError(`${path}: ${describeSyntaxError(text, messageOf(error))}`);
   }
+}
+
+/** Throws a `UsageError` with the file, the place and the cause. */
+export function readJsonFile(path: string): unknown {
+  return parseJson(readText(path), path);
+}
+
+/** The one value of a JSON file, or each value of JSON Lines: a file whose first line is whole. */
+export function readJsonValues(path: string): { line: number; value: unknown }[] {
+  const text = readText(path);
+  const values: { line: number; value: unknown }[] = [];
+  for (const [index, line] of text.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    try {
+      values.push({ line: index + 1, value: JSON.parse(line) });
+    } catch {
+      if (values.length === 0) break;
+      // Once more in its place, for an error with the line's number.
+      parseJson('\n'.repeat(index) + line, path);
+    }
+  }
+  return values.length > 0 ? values : [{ line: 1, value: parseJson(text, path) }];
 }
 
 /** Writes the whole file or leaves the old one, and makes the folders on the way. */

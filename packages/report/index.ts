@@ -1,4 +1,4 @@
-export { MAX_FILE_BYTES, isFile, readJsonFile, writeTextFile } from './files.js';
+export { MAX_FILE_BYTES, isFile, readJsonFile, readJsonValues, writeTextFile } from './files.js';
 export { htmlBadge, htmlPage, htmlProse, htmlTable, htmlText } from './html-page.js';
 export { mergeReports } from './merge.js';
 export { quoteCommand } from './shell.js';
