@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { RULES, RULE_IDS } from '#model';
+import { renderExplanation } from '#report';
 
 function ruleList(): string {
   const rules = RULE_IDS.map((id) => `${id} (${RULES[id].severity})\n  ${RULES[id].meaning}\n`);
@@ -19,8 +20,7 @@ Examples:
   pagewalk explain catalog-incomplete
   pagewalk explain invalid-output-accepted/earlier-page`,
     )
-    .action(async (id: string | undefined) => {
-      const { renderExplanation } = await import('#report');
+    .action((id: string | undefined) => {
       process.stdout.write(id === undefined ? ruleList() : renderExplanation(id));
     });
 }

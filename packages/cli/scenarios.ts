@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { renderScenario } from '#report';
 
 const NAME_WIDTH = 38;
 
@@ -18,7 +19,6 @@ Examples:
     .action(async (name: string | undefined) => {
       const { corpus, namedCase } = await import('#cases');
       if (name !== undefined) {
-        const { renderScenario } = await import('#report');
         process.stdout.write(renderScenario(namedCase(name).scenario()));
         return;
       }

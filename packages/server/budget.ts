@@ -5,42 +5,6 @@ import type { ServerState } from './state.js';
 /** After this many errors the server falls silent, which ends even a loop that retries errors. */
 const ERRORS_PAST_BUDGET = 20;
 
-/** Complete walks are a loop once they use this many budgets within one period. */
-const BUDGETS_PER_FLOOD = 40;
-const FLOOD_PERIOD_MS = 10 * 60_000;
-
-/**
- * Gives back what a complete walk has spent. The driver renews the budget at each step; a server
- * without one may live for days, and be listed any number of times.
- */
-export class Refunds {
-  private readonly begun = new Set<string>();
-  private readonly given = new Map<string, number>();
-  private periodStart: number;
-
-  constructor(private readonly now: () => number) {
-    this.periodStart = now();
-  }
-
-  /** Only a walk that has a first page counts, so a loop over the last page gets nothing back. */
-  walkBegins(method: string): void {
-    this.begun.add(method);
-  }
-
-  walkEnds({ spent, budget }: ServerState, method: string): void {
-    if (!this.begun.delete(method)) return;
-    if (this.now() - this.periodStart >= FLOOD_PERIOD_MS) {
-      this.periodStart = this.now();
-      this.given.clear();
-    }
-    const used = spent.get(method) ?? 0;
-    const given = (this.given.get(method) ?? 0) + used;
-    if (used > budget || given > (BUDGETS_PER_FLOOD - 1) * budget) return;
-    this.given.set(method, given);
-    spent.set(method, 0);
-  }
-}
-
 /** Counts a request, and deals with it if it is past the budget. */
 export function withinBudget(state: ServerState, request: Request, list: ListKind): boolean {
   const { method } = request;

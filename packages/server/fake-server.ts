@@ -14,7 +14,7 @@ import {
   type ServerTransport,
   type Transport,
 } from '#model';
-import { Refunds } from './budget.js';
+import { Refunds } from './refunds.js';
 import type { HttpWire } from './http-wire.js';
 import { memoryWire, serveTransport } from './memory-wire.js';
 import { ServerState } from './state.js';

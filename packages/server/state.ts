@@ -14,7 +14,7 @@ import {
   type Scenario,
   type VersionEvent,
 } from '#model';
-import type { Refunds } from './budget.js';
+import type { Refunds } from './refunds.js';
 import { Catalog } from './catalog.js';
 import type { Request, Session } from './link.js';
 import { Triggers } from './triggers.js';
