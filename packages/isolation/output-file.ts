@@ -14,15 +14,20 @@ const MAX_LINE = 4000;
 /** Gets each line that the client prints, without its colours, until it returns `false`. */
 export type OnOutput = (line: string) => boolean;
 
+/** In the working folder if the temporary one is read-only, as it is in some containers. */
 function openNamelessFile(): number {
-  const path = join(tmpdir(), `pagewalk-output-${randomUUID()}`);
-  try {
-    const fd = openSync(path, 'ax+', 0o600);
-    unlinkSync(path);
-    return fd;
-  } catch (error) {
-    throw new UsageError(`set TMPDIR to a folder that can be written to: ${messageOf(error)}`);
+  const problems: string[] = [];
+  for (const folder of [tmpdir(), '.']) {
+    const path = join(folder, `pagewalk-output-${randomUUID()}`);
+    try {
+      const fd = openSync(path, 'ax+', 0o600);
+      unlinkSync(path);
+      return fd;
+    } catch (error) {
+      problems.push(messageOf(error));
+    }
   }
+  throw new UsageError(`set TMPDIR to a folder that can be written to: ${problems[0]}`);
 }
 
 /**

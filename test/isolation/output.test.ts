@@ -1,5 +1,7 @@
+import { readdirSync } from 'node:fs';
+import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { TWO_PAGES, project, thinAdapter } from '../cli/support.js';
+import { BIN, TWO_PAGES, project, thinAdapter } from '../cli/support.js';
 
 const LINES = 2000;
 /** In one go, and far more than a pipe holds. The last line has no line break. */
@@ -50,4 +52,12 @@ it('keeps the unfinished lines of two jobs apart', async () => {
   const adapter = `process.stdout.write('1');\n${thinAdapter()}`;
   const stderr = await verbose({ 'a.mjs': adapter }, '--client', 'a.mjs', '--jobs', '2');
   expect(numbersIn(stderr)).toEqual([1, 1]);
+});
+
+it('needs no temporary folder, and leaves no file', async () => {
+  const { cwd, path } = project({ 'a.mjs': `console.log(1);\n${thinAdapter()}` });
+  const args = [BIN, 'check', '--client', 'a.mjs', '--scenario', 'two-pages'];
+  const { stderr } = await execa(process.execPath, args, { cwd, env: { TMPDIR: path('none') } });
+  expect(numbersIn(stderr)).toEqual([1]);
+  expect(readdirSync(cwd)).toEqual(['a.mjs']);
 });
