@@ -133,6 +133,8 @@ importers:
 
   packages/process: {}
 
+  packages/recorder: {}
+
   packages/registry: {}
 
   packages/report: {}

@@ -1,13 +1,10 @@
 import { Option, type Command } from 'commander';
+import type { RecordingOptions } from '#recorder';
 import { repeated, wholeNumber } from './option-parsers.js';
 
-export interface RecordOptions {
+export interface RecordOptions extends RecordingOptions {
   out: string;
   force?: true;
-  header?: string[];
-  allow?: string[];
-  era?: 'legacy' | 'modern';
-  timeout: number;
 }
 
 export function addRecordCommand(program: Command): void {

@@ -27,6 +27,9 @@ export interface RegistryClient {
   listen?(filter: any, options?: any): Promise<Subscription>;
 }
 
+/** What a walk needs of a client. */
+export type Requester = Pick<RegistryClient, 'request' | 'transport'>;
+
 export interface RequestOptions {
   signal?: AbortSignal | undefined;
   /** Default: the SDK's. */
@@ -44,7 +47,7 @@ const AS_SENT = {
 
 /** Sends one request past the SDK's caches and validators, and gives the result as it was sent. */
 export async function rawRequest(
-  client: RegistryClient,
+  client: Requester,
   method: string,
   params: object,
   { signal, ...options }: RequestOptions = {},
@@ -83,7 +86,7 @@ export function onListChanged(
  * Over Streamable HTTP a notification travels apart from the replies, so one that was sent before
  * the last page may come just after it. On the other wires this resolves at once.
  */
-export async function awaitLateNotifications(client: RegistryClient, ms: number): Promise<void> {
+export async function awaitLateNotifications(client: Requester, ms: number): Promise<void> {
   if (ms === 0 || !client.transport?.terminateSession) return;
   await setTimeout(ms);
   // After a stall the timer is due before the sockets have been read.

@@ -12,6 +12,7 @@ export {
   DriftRefusedError,
   IncompleteCatalogError,
   ToolCallError,
+  WalkFailure,
   type CallRefusal,
   type IncompleteReason,
 } from './errors.js';
@@ -19,3 +20,4 @@ export type { Decision, Evidence, ListEvidence } from './evidence.js';
 export type { Limits } from './limits.js';
 export type { Page, ServerIdentity } from './page.js';
 export { Registry, type CallOptions, type Cancellable, type RegistryOptions } from './registry.js';
+export { servedPages } from './served-pages.js';

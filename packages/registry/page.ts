@@ -1,7 +1,7 @@
 import { ERROR_CODES, LISTS, META, isObject, type JsonObject, type ListKind } from '#model';
 import type { Budget } from './budget.js';
 import { meansNoSuchList } from './capabilities.js';
-import { rawRequest, type RegistryClient } from './client.js';
+import { rawRequest, type Requester } from './client.js';
 import { WalkFailure } from './errors.js';
 
 export interface ServerIdentity {
@@ -11,7 +11,6 @@ export interface ServerIdentity {
 
 /** One list result whose shape has been checked. */
 export interface Page {
-  /** Each has a string in `name` and in the field that identifies it. */
   items: JsonObject[];
   nextCursor: string | undefined;
   ttlMs: number | undefined;
@@ -39,12 +38,9 @@ function parsePage(kind: ListKind, result: unknown, place: string): Page {
   if (nextCursor !== undefined && typeof nextCursor !== 'string') {
     throw malformed('has a nextCursor that is not a string');
   }
-  for (const field of new Set(['name', LISTS[kind].identity])) {
-    const index = items.findIndex((item) => !isObject(item) || typeof item[field] !== 'string');
-    if (index >= 0) throw malformed(`has no ${field} in item ${index + 1}`);
-  }
+  if (!items.every(isObject)) throw malformed('has an item that is not an object');
   return {
-    items: items as JsonObject[],
+    items,
     nextCursor,
     ttlMs: typeof result.ttlMs === 'number' ? result.ttlMs : undefined,
     server: identityIn(result),
@@ -60,7 +56,7 @@ function refusalCode(error: unknown): number | undefined {
 
 /** Fetches one page. After an error reply it sends the very same cursor again. */
 export async function fetchPage(
-  client: RegistryClient,
+  client: Requester,
   kind: ListKind,
   cursor: string | undefined,
   budget: Budget,

@@ -1,6 +1,6 @@
 import { LISTS, digest, messageOf, type JsonObject, type ListKind } from '#model';
 import type { Budget } from './budget.js';
-import { awaitLateNotifications, type RegistryClient } from './client.js';
+import { awaitLateNotifications, type Requester } from './client.js';
 import { WalkFailure } from './errors.js';
 import { LostReply, fetchPage, type Page, type ServerIdentity } from './page.js';
 
@@ -20,10 +20,12 @@ export interface Walk {
 }
 
 export interface WalkSource {
-  client: RegistryClient;
+  client: Requester;
   kind: ListKind;
   /** Grows whenever the pages fetched so far may be out of date. */
   epoch(): number;
+  /** Takes each page in place of `Walk.items`, so its items need no names of their own. */
+  take?(items: JsonObject[], index: number): void;
 }
 
 export function emptyWalk(epoch: number): Walk {
@@ -46,7 +48,8 @@ function sizeOf(page: Page, place: string): number {
   }
 }
 
-function addPage(walk: Walk, page: Page, kind: ListKind, budget: Budget, place: string): void {
+function addPage(walk: Walk, page: Page, source: WalkSource, budget: Budget, place: string): void {
+  const { identity: field } = LISTS[source.kind];
   const { maxBytes, maxItems } = budget.limits;
   walk.pages++;
   walk.server ??= page.server;
@@ -57,11 +60,16 @@ function addPage(walk: Walk, page: Page, kind: ListKind, budget: Budget, place: 
   if (walk.bytes > maxBytes) {
     throw new WalkFailure('too-many-bytes', `more than ${maxBytes} bytes (maxBytes)`);
   }
+  if (source.take) return source.take(page.items, walk.pages - 1);
   if (walk.items.size + page.items.length > maxItems) {
     throw new WalkFailure('too-many-items', `more than ${maxItems} items (maxItems)`);
   }
-  for (const item of page.items) {
-    const identity = item[LISTS[kind].identity] as string;
+  for (const [index, item] of page.items.entries()) {
+    const lacking = ['name', field].find((key) => typeof item[key] !== 'string');
+    if (lacking) {
+      throw new WalkFailure('malformed-page', `${place} has no ${lacking} in item ${index + 1}`);
+    }
+    const identity = item[field] as string;
     if (walk.items.has(identity)) {
       const quoted = JSON.stringify(identity.slice(0, 200));
       throw new WalkFailure('duplicate', `${quoted} is listed a second time on ${place}`);
@@ -92,7 +100,7 @@ async function walkOnce(source: WalkSource, budget: Budget, lastTry: boolean): P
       walk.epoch = source.epoch();
       walk.expiresAt = 0;
     }
-    addPage(walk, page, source.kind, budget, place);
+    addPage(walk, page, source, budget, place);
     const ttlMs = page.ttlMs ?? budget.limits.defaultTtlMs;
     walk.expiresAt = Math.min(walk.expiresAt, askedAt + ttlMs);
     // Only the absence of a cursor ends a list: not "", a repeated cursor or an empty page.

@@ -110,6 +110,14 @@ test('starts again when the list changes during the walk', async () => {
   ]);
 });
 
+test('keeps what the registry would refuse: a name twice, and no name', async () => {
+  const tools = [{ name: 'a' }, { name: 'a', title: 'again' }, { title: 'nameless' }];
+  const server = script(JSON.stringify({ result: { tools } }));
+  const { record, json } = recorder(undefined, { 'server.cjs': server });
+  await record(...SERVER);
+  expect(json('out.json').tools.pages).toEqual([{ items: tools }]);
+});
+
 test('leaves out a declared list that the server lacks, and says so', async () => {
   const { record, json } = recorder();
   const { stderr } = await record(
@@ -172,20 +180,17 @@ test('replaces a file only with --force, and only after a whole recording', asyn
   const good = await commandOf({ tools: onePage });
   expect((await record(...good)).stderr).toContain('add --force');
   const failing = await commandOf({ tools: TOOLS, faults: [{ type: 'error', at: { page: 2 } }] });
-  expect((await record('--force', ...failing)).stderr).toContain('tools/list, page 2: ');
+  expect((await record('--force', ...failing)).stderr).toContain('tools/list: page 2 failed');
   expect(read('out.json')).toBe('precious');
   await record('--force', ...good);
   expect(read('out.json')).toContain('"one"');
 });
 
 test.each([
-  [
-    `{ error: { code: -32602, message: '${CURSOR}' } }`,
-    'page 1: the server answered with error -32602',
-  ],
-  [`{ result: { tools: ['a'] } }`, '"tools" is not an array of objects'],
-  [`{ result: { tools: [], nextCursor: 7 } }`, 'nextCursor is not a string'],
-  [`{ result: { tools: [], nextCursor: '${CURSOR}' } }`, 'not ended after 20000 pages'],
+  [`{ error: { code: -32602, message: '${CURSOR}' } }`, 'page 1 failed with -32602'],
+  [`{ result: { tools: ['a'] } }`, 'page 1 has an item that is not an object'],
+  [`{ result: { tools: [], nextCursor: 7 } }`, 'a nextCursor that is not a string'],
+  [`{ result: { tools: [], nextCursor: '${CURSOR}' } }`, 'no end after 20000 requests'],
   [`{ result: { tools: [], pad: 'x'.repeat(2 ** 20), nextCursor: '' } }`, 'more than 32 MiB'],
   ['process.exit(3)', 'tools/list: the server exited with code 3'],
 ])('fails on a server that answers %s', async (list, cause) => {
@@ -228,12 +233,15 @@ test('gives up on a silent server', async () => {
   expect(await recorder('sdk').failure(url, '--timeout', '300')).toContain('no end after 300 ms');
 });
 
-test('names the status of a refusal, and nothing that the server said', async () => {
-  const url = await listen((request, response) => response.writeHead(401).end(request.url));
-  expect(await recorder('sdk').failure(`${url}?k=${TOKEN}`)).toContain(
-    'HTTP 401; give credentials',
-  );
-});
+test.each(['sdk', 'client'] as const)(
+  'names the status of a refusal, and nothing that the server said (%s)',
+  async (sdk) => {
+    const url = await listen((request, response) => response.writeHead(401).end(request.url));
+    expect(await recorder(sdk).failure(`${url}?k=${TOKEN}`)).toContain(
+      'HTTP 401; give credentials',
+    );
+  },
+);
 
 test('takes no header to another origin', async () => {
   const elsewhere = vi.fn<RequestListener>((_request, response) => response.end());
@@ -252,6 +260,6 @@ test('refuses wrong usage before it sends anything', async () => {
   expect(await failure(url, '--header', TOKEN)).toContain('--header number 1');
   expect(await failure(url.replace('//', `//me:${TOKEN}@`))).toContain('not in the URL');
   expect(await failure('--header', 'A: b', ...SERVER)).toContain('goes with a URL');
-  expect(await failure('no-such-private-command')).toMatch(/cannot be started|exited/);
+  expect(await failure('no-such-private-command')).toMatch(/cannot be started \(ENOENT\)|exited/);
   expect(listener).not.toHaveBeenCalled();
 });

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { argumentInputs, environmentInputs, headerInputs, urlInputs, type Input } from '#secrets';
-import { refuseSecrets } from '../../packages/cli/record-secrets.js';
+import { refuseSecrets } from '../../packages/recorder/secrets.js';
 import { GITHUB_TOKEN, KEY, PASSWORD, WORD, base64, withPassword } from './made-up.js';
 
 function env(variables: Record<string, string>) {

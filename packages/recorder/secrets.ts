@@ -1,6 +1,6 @@
 import { LIST_KINDS, UsageError, type Json, type JsonObject, type ListKind } from '#model';
 import { hide, scan, spansOf, suspectsAmong, type Input, type Span } from '#secrets';
-import type { Lists } from './record-lists.js';
+import type { Lists } from './lists.js';
 
 /** The source of a credential that the user did not give, such as one from the server's `.env`. */
 const SERVER = 'server';

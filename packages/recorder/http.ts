@@ -1,7 +1,7 @@
-import { setTimeout } from 'node:timers/promises';
 import { loadSdk } from '#adapters';
 import { MODERN, UsageError, type JsonObject } from '#model';
-import { Refusal, type Link, type Listener } from './record-link.js';
+import { settlesWithin } from '#process';
+import { Refusal, type Link, type Listener } from './link.js';
 
 /** What the transports of SDK v1 and v2 have in common. */
 interface HttpTransport {
@@ -62,7 +62,6 @@ function counting(response: Response, listener: Listener): Response {
 export async function httpLink(url: URL, given: Headers, listener: Listener): Promise<Link> {
   const sdk = await loadSdk(['v1', 'v2']);
   let revision: string | undefined;
-  let problem: Error | undefined;
 
   async function guardedFetch(_url: unknown, init: RequestInit): Promise<Response> {
     const headers = new Headers(init.headers);
@@ -71,15 +70,14 @@ export async function httpLink(url: URL, given: Headers, listener: Listener): Pr
     const sent = typeof init.body === 'string' ? (JSON.parse(init.body) as JsonObject) : undefined;
     if (revision === MODERN && typeof sent?.method === 'string')
       headers.set('mcp-method', sent.method);
-    try {
-      const response = await fetchWithinOrigin(url, { ...init, headers });
-      if (sent && !response.ok) problem = await refusalOf(counting(response, listener));
-      return response.ok ? counting(response, listener) : new Response(null, { status: 405 });
-    } catch (error) {
-      const { code = 'no answer' } = ((error as Error).cause ?? {}) as { code?: string };
-      if (sent) problem = new Error(`the server cannot be reached (${code})`);
+    const response = await fetchWithinOrigin(url, { ...init, headers }).catch((error: Error) => {
+      const { code = 'no answer' } = (error.cause ?? {}) as { code?: string };
+      if (sent) listener.failed(`the server cannot be reached (${code})`);
       throw error;
-    }
+    });
+    if (response.ok) return counting(response, listener);
+    if (sent) throw await refusalOf(counting(response, listener));
+    return new Response(null, { status: 405 });
   }
 
   const transport = new sdk.StreamableHTTPClientTransport(url, {
@@ -91,19 +89,14 @@ export async function httpLink(url: URL, given: Headers, listener: Listener): Pr
   return {
     async send(message, current) {
       revision = current;
-      problem = undefined;
-      try {
-        await transport.send(message);
-      } catch {
+      await transport.send(message).catch((error: unknown) => {
+        if (error instanceof Refusal) throw error;
         // The SDK's own error quotes the URL or the body.
-        const cause = (problem as Error | undefined) ?? new Error('the answer is not JSON-RPC');
-        if (cause instanceof Refusal) throw cause;
-        listener.failed(cause.message);
-      }
+        listener.failed('the answer is not JSON-RPC');
+      });
     },
     async close() {
-      const goodbye = transport.terminateSession().catch(() => {});
-      await Promise.race([goodbye, setTimeout(GOODBYE_MS, undefined, { ref: false })]);
+      await settlesWithin(transport.terminateSession(), GOODBYE_MS);
       await transport.close();
     },
   };

@@ -1,0 +1,1 @@
+export { record, type Recording, type RecordingOptions } from './record.js';
