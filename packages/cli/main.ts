@@ -2,15 +2,15 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { UsageError } from '#model';
-import { addCheckCommand } from './check.js';
-import { errorText } from './error-text.js';
-import { addExplainCommand } from './explain.js';
-import { addInitCommand } from './init.js';
-import { addMergeCommand } from './merge.js';
-import { addRecordCommand } from './record.js';
-import { addReproCommand } from './repro.js';
-import { addScenariosCommand } from './scenarios.js';
-import { addServeCommand } from './serve.js';
+import { addCheckCommand } from './commands/check/index.js';
+import { addExplainCommand } from './commands/explain.js';
+import { addInitCommand } from './commands/init/index.js';
+import { addMergeCommand } from './commands/merge.js';
+import { addRecordCommand } from './commands/record/index.js';
+import { addReproCommand } from './commands/repro.js';
+import { addScenariosCommand } from './commands/scenarios.js';
+import { addServeCommand } from './commands/serve/index.js';
+import { errorText } from './shared/error-text.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 

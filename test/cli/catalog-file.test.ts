@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readCatalog } from '../../packages/cli/catalog-file.js';
+import { readCatalog } from '../../packages/cli/commands/check/catalog-file.js';
 import { project, thinAdapter } from './support.js';
 
 const a = { name: 'a', inputSchema: { type: 'object' }, _meta: { kept: true } };

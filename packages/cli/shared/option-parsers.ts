@@ -1,7 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import { RULE_IDS, isRuleId, type RuleId, type RuleSetting } from '#model';
-
-export type RuleSettings = Partial<Record<RuleId, RuleSetting>>;
+import type { RuleSettings } from '#driver';
+import { RULE_IDS, isRuleId } from '#model';
 
 export const MAX_SEED = 2 ** 31 - 1;
 

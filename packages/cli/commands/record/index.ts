@@ -1,11 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { RecordingOptions } from '#recorder';
-import { repeated, wholeNumber } from './option-parsers.js';
-
-export interface RecordOptions extends RecordingOptions {
-  out: string;
-  force?: true;
-}
+import { repeated, wholeNumber } from '../../shared/option-parsers.js';
+import type { RecordOptions } from './run.js';
 
 export function addRecordCommand(program: Command): void {
   const era = new Option('--era <era>', 'speak only this era (default: legacy, or else modern)');
@@ -36,7 +31,7 @@ Examples:
   pagewalk check --client sdk --catalog catalog.json`,
     )
     .action(async (words: string[], options: RecordOptions) => {
-      const { runRecord } = await import('./record-run.js');
+      const { runRecord } = await import('./run.js');
       process.exitCode = await runRecord(words, options);
     });
 }

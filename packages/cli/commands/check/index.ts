@@ -1,24 +1,8 @@
 import type { Command } from 'commander';
-import { addClientOptions, type ClientOptions } from './client-source.js';
-import * as parse from './option-parsers.js';
-import { addReportOptions, type ReportOptions } from './report-options.js';
-
-export interface CheckOptions extends ClientOptions, ReportOptions {
-  runs?: number;
-  seed?: number | 'random';
-  corpus: boolean;
-  scenario?: string[];
-  catalog?: string;
-  shard?: { index: number; count: number };
-  jobs?: number;
-  rule?: parse.RuleSettings;
-  baseline?: string;
-  updateBaseline?: true;
-  settleMs?: number;
-  timeoutMs?: number;
-  saveTo?: string;
-  verbose?: true;
-}
+import { addClientOptions } from '../../shared/client-source.js';
+import * as parse from '../../shared/option-parsers.js';
+import { addReportOptions } from '../../shared/report-options.js';
+import type { CheckOptions } from './options.js';
 
 const MAX_RUNS = 10_000_000;
 const MAX_JOBS = 64;
@@ -70,7 +54,7 @@ export function addCheckCommand(program: Command): void {
     .option('--verbose', 'show all that the client prints')
     .addHelpText('after', EXAMPLES)
     .action(async (options: CheckOptions) => {
-      const { runCheck } = await import('./check-run.js');
+      const { runCheck } = await import('./run.js');
       process.exitCode = await runCheck(options);
     });
 }

@@ -1,11 +1,6 @@
 import type { Command } from 'commander';
-import { addReportOptions, type ReportOptions } from './report-options.js';
-
-export interface ServeOptions extends ReportOptions {
-  http?: true;
-  history?: string;
-  printConfig?: true;
-}
+import { addReportOptions } from '../../shared/report-options.js';
+import type { ServeOptions } from './run.js';
 
 export function addServeCommand(program: Command): void {
   const command = program
@@ -29,7 +24,7 @@ Examples:
   pagewalk serve empty-cursor --html verdict.html --print-config`,
     )
     .action(async (argument: string, options: ServeOptions) => {
-      const { runServe } = await import('./serve-run.js');
+      const { runServe } = await import('./run.js');
       process.exitCode = await runServe(argument, options);
     });
 }

@@ -10,7 +10,7 @@ export function addInitCommand(program: Command): void {
     )
     .option('--dir <folder>', 'where to write them (default: test/ or tests/, else here)')
     .action(async ({ dir }: { dir?: string }) => {
-      const { runInit } = await import('./init-run.js');
+      const { runInit } = await import('./run.js');
       runInit(dir);
     });
 }

@@ -2,12 +2,11 @@ import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { CheckPlan } from '#kit';
 import { UsageError, type Scenario } from '#model';
-import { readBaseline } from '#report';
+import { MAX_SEED } from '../../shared/option-parsers.js';
+import { STDOUT } from '../../shared/outputs.js';
+import { isCatalogCase, isScenarioFile, loadScenario } from '../../shared/scenario-source.js';
 import { readCatalog } from './catalog-file.js';
-import type { CheckOptions } from './check.js';
-import { MAX_SEED } from './option-parsers.js';
-import { STDOUT } from './outputs.js';
-import { isCatalogCase, isScenarioFile, loadScenario } from './scenario-source.js';
+import type { CheckOptions } from './options.js';
 
 function conflictIn(options: CheckOptions): string | undefined {
   const { baseline, updateBaseline, shard, seed, corpus, runs, scenario, catalog } = options;
@@ -37,8 +36,7 @@ export async function planOf(options: CheckOptions): Promise<CheckPlan> {
   const conflict = conflictIn(options);
   if (conflict) throw new UsageError(conflict);
   const { runs, seed, corpus, shard, scenario, catalog, baseline, updateBaseline } = options;
-  if (baseline !== undefined && existsSync(baseline)) readBaseline(baseline);
-  else if (baseline !== undefined && !updateBaseline) {
+  if (baseline !== undefined && !updateBaseline && !existsSync(baseline)) {
     throw new UsageError(`${baseline}: no such file; --update-baseline makes it`);
   }
   return {

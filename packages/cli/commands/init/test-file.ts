@@ -1,4 +1,4 @@
-import { moduleExtension, type StarterFile } from './init-adapter.js';
+import { moduleExtension, type StarterFile } from './adapter-file.js';
 import type { Project } from './project.js';
 
 function vitestFile(project: Project, adapter: string, baseline: string): StarterFile {

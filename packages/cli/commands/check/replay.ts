@@ -2,11 +2,11 @@ import { dirname, join } from 'node:path';
 import type { ClientSource } from '#isolation';
 import { UsageError, type Finding, type Report } from '#model';
 import { readScenario, renderScenario, saveScenarios } from '#report';
-import type { CheckOptions } from './check.js';
-import { argumentsOf } from './client-source.js';
-import { invocation } from './invocation.js';
-import { canonical, folderProblem } from './outputs.js';
-import { isScenarioFile } from './scenario-source.js';
+import { argumentsOf } from '../../shared/client-source.js';
+import { invocation } from '../../shared/invocation.js';
+import { canonical, folderProblem } from '../../shared/outputs.js';
+import { isScenarioFile } from '../../shared/scenario-source.js';
+import type { CheckOptions } from './options.js';
 
 /** The name of a saved scenario: `rule.cause.json`. */
 export const SAVED_NAME = /(?:^|[\\/])([a-z]+(?:-[a-z]+)+)\.([a-z-]+)\.json$/;

@@ -2,16 +2,16 @@ import { RunError } from '#driver';
 import { WIRE_LIMITS, withoutAdapterRules, type ClientSource } from '#isolation';
 import type { Report } from '#model';
 import { readBaseline, safeText } from '#report';
-import { planOf } from './check-plan.js';
-import type { CheckOptions } from './check.js';
-import { clientSourceOf, filesOf } from './client-source.js';
-import { watchInterrupt } from './interrupt.js';
-import { isolatedCheck } from './isolated-check.js';
-import { checkOutputs } from './outputs.js';
-import { exitCodeOf, printReport, streamBeside, writeReports } from './publish.js';
+import { clientSourceOf, filesOf } from '../../shared/client-source.js';
+import { watchInterrupt } from '../../shared/interrupt.js';
+import { isolatedCheck } from '../../shared/isolated-check.js';
+import { checkOutputs } from '../../shared/outputs.js';
+import { exitCodeOf, printReport, streamBeside, writeReports } from '../../shared/publish.js';
+import { reportOutputs } from '../../shared/report-options.js';
+import { isScenarioFile } from '../../shared/scenario-source.js';
+import type { CheckOptions } from './options.js';
+import { planOf } from './plan.js';
 import { Replays } from './replay.js';
-import { reportOutputs } from './report-options.js';
-import { isScenarioFile } from './scenario-source.js';
 
 /** Refuses an output that would fail or do harm, and returns every file that the run touches. */
 function checkFiles(source: ClientSource, options: CheckOptions): string[] {

@@ -2,11 +2,11 @@ import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { FORMAT_VERSION, UsageError } from '#model';
 import { quoteCommand, safeLines } from '#report';
-import { adapterFile } from './init-adapter.js';
-import { testFile } from './init-test.js';
-import { invocation } from './invocation.js';
-import { folderProblem } from './outputs.js';
+import { invocation } from '../../shared/invocation.js';
+import { folderProblem } from '../../shared/outputs.js';
+import { adapterFile } from './adapter-file.js';
 import { readProject, type Project } from './project.js';
+import { testFile } from './test-file.js';
 
 const BASELINE = {
   name: 'pagewalk.baseline.json',

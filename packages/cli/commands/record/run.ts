@@ -1,9 +1,13 @@
 import { LISTS, LIST_KINDS, UsageError } from '#model';
-import { record, type Recording } from '#recorder';
+import { record, type Recording, type RecordingOptions } from '#recorder';
 import { MAX_FILE_BYTES, renderScenario, safeText, writeTextFile } from '#report';
-import { watchInterrupt } from './interrupt.js';
-import { STDOUT, checkOutputs, checkReplacing } from './outputs.js';
-import type { RecordOptions } from './record.js';
+import { watchInterrupt } from '../../shared/interrupt.js';
+import { STDOUT, checkOutputs, checkReplacing } from '../../shared/outputs.js';
+
+export interface RecordOptions extends RecordingOptions {
+  out: string;
+  force?: true;
+}
 
 function checkOut({ out, force }: RecordOptions): void {
   checkOutputs([{ option: '--out', path: out }], []);

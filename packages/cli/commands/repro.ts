@@ -1,8 +1,13 @@
 import type { Command } from 'commander';
 import { UsageError, isObject, type Finding, type Report } from '#model';
-import { addClientOptions, clientSourceOf, filesOf, type ClientOptions } from './client-source.js';
-import { watchInterrupt } from './interrupt.js';
-import { STDOUT, checkOutputs, checkReplacing } from './outputs.js';
+import {
+  addClientOptions,
+  clientSourceOf,
+  filesOf,
+  type ClientOptions,
+} from '../shared/client-source.js';
+import { watchInterrupt } from '../shared/interrupt.js';
+import { STDOUT, checkOutputs, checkReplacing } from '../shared/outputs.js';
 
 interface ReproOptions extends ClientOptions {
   out?: string;
@@ -38,8 +43,8 @@ async function repro(file: string, id: string | undefined, options: ReproOptions
   checkReplacing(out, force);
   let report: Report | undefined;
   if (source) {
-    const { loadScenario } = await import('./scenario-source.js');
-    const { isolatedCheck } = await import('./isolated-check.js');
+    const { loadScenario } = await import('../shared/scenario-source.js');
+    const { isolatedCheck } = await import('../shared/isolated-check.js');
     const scenarios = [await loadScenario(file)];
     const interrupt = watchInterrupt();
     report = await isolatedCheck(source, { scenarios }, {}, interrupt.signal);
@@ -51,8 +56,8 @@ async function repro(file: string, id: string | undefined, options: ReproOptions
     report = await savedReport(file);
   }
   const { renderRepro } = await import('#report');
-  const { writeOutput } = await import('./publish.js');
-  const { SAVED_NAME } = await import('./replay.js');
+  const { writeOutput } = await import('../shared/publish.js');
+  const { SAVED_NAME } = await import('./check/replay.js');
   const hint = SAVED_NAME.exec(file)?.slice(1).join('/');
   checkReplacing(out, force); // again, because the file may have appeared meanwhile
   writeOutput(out, renderRepro(choose(report, file, id, hint), report.client));

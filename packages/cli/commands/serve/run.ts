@@ -6,12 +6,17 @@ import { WIRE_LIMITS, wireVerdict, withoutAdapterRules } from '#isolation';
 import { UsageError, type History, type Scenario } from '#model';
 import { writeTextFile } from '#report';
 import { fakeServer, serveStreams } from '#server';
-import { watchInterrupt } from './interrupt.js';
-import { STDOUT, checkOutputs, type Output } from './outputs.js';
-import { exitCodeOf, printReport, writeReports } from './publish.js';
-import { reportOutputs } from './report-options.js';
-import { isScenarioFile, loadScenario } from './scenario-source.js';
-import type { ServeOptions } from './serve.js';
+import { watchInterrupt } from '../../shared/interrupt.js';
+import { STDOUT, checkOutputs, type Output } from '../../shared/outputs.js';
+import { exitCodeOf, printReport, writeReports } from '../../shared/publish.js';
+import { reportOutputs, type ReportOptions } from '../../shared/report-options.js';
+import { isScenarioFile, loadScenario } from '../../shared/scenario-source.js';
+
+export interface ServeOptions extends ReportOptions {
+  http?: true;
+  history?: string;
+  printConfig?: true;
+}
 
 function printConfig(entry: object): void {
   process.stdout.write(`${JSON.stringify({ mcpServers: { pagewalk: entry } }, null, 2)}\n`);

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
-import { checkOutputs } from './outputs.js';
-import { addReportOptions, reportOutputs, type ReportOptions } from './report-options.js';
+import { mergeReports, readReport } from '#report';
+import { checkOutputs } from '../shared/outputs.js';
+import { exitCodeOf, printReport, streamBeside, writeReports } from '../shared/publish.js';
+import { addReportOptions, reportOutputs, type ReportOptions } from '../shared/report-options.js';
 
 export function addMergeCommand(program: Command): void {
   const command = program
@@ -19,9 +21,7 @@ Examples:
   pagewalk merge shard-1.json shard-2.json --json run.json --junit run.xml
   pagewalk merge run.json --html run.html`,
     )
-    .action(async (files: string[], options: ReportOptions) => {
-      const { mergeReports, readReport } = await import('#report');
-      const { exitCodeOf, printReport, streamBeside, writeReports } = await import('./publish.js');
+    .action((files: string[], options: ReportOptions) => {
       checkOutputs(reportOutputs(options), files);
       const report = mergeReports(files.map((file) => readReport(file)));
       printReport(report, streamBeside(options));
