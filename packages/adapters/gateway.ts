@@ -2,11 +2,13 @@ import {
   LIST_KINDS,
   UsageError,
   messageOf,
+  needsTask,
   type ClientUnderTest,
   type Connection,
   type Entry,
   type ListKind,
 } from '#model';
+import type { Definition } from '#registry';
 import { Cleanups } from './cleanups.js';
 import { startGateway, type StartGateway } from './gateway-process.js';
 import { loadSdk, type Sdk, type SdkClient, type SdkLocation } from './load-sdk.js';
@@ -55,8 +57,9 @@ async function lookThrough(
     validateArguments: false,
     // A notification has to pass through another process first.
     graceMs: 50,
+    onExcluded() {},
   });
-  const everListed = new Set<string>();
+  const everListed = new Map<string, Definition>();
 
   async function list(kind: ListKind): Promise<Entry[]> {
     const definitions = await registry.list(kind).catch((error: Error) => {
@@ -64,7 +67,7 @@ async function lookThrough(
       const { message, cause } = error;
       throw cause ? new Error(`${messageOf(cause)} (${message})`, { cause }) : error;
     });
-    if (kind === 'tools') for (const { name } of definitions) everListed.add(name);
+    if (kind === 'tools') for (const tool of definitions) everListed.set(tool.name, tool);
     if (!options.rewritesSchemas) return definitions;
     return definitions.map((entry) => ({
       ...entry,
@@ -74,6 +77,8 @@ async function lookThrough(
   }
 
   async function call(name: string, args: Record<string, unknown>): Promise<unknown> {
+    // The registry would send it to a gateway that declares no tasks, and the gateway be blamed.
+    if (needsTask(everListed.get(name) ?? {})) throw new Error('the tool runs only as a task');
     const result = await registry.call(name, args).catch((error: unknown) => {
       const unknown = error instanceof ToolCallError && error.reason === 'unknown-tool';
       if (!unknown || everListed.has(name)) throw error;

@@ -26,7 +26,12 @@ export function registryClient(sdk: Sdk, options: RegistryClientOptions = {}): C
       const { Registry } = await import('#registry');
       const client = newClient(sdk, options.era);
       await connectOver(sdk, client, server, options.wire);
-      const registry = new Registry(client, { sdk: sdkName(sdk, {}), ...options.registry });
+      const registry = new Registry(client, {
+        sdk: sdkName(sdk, {}),
+        // Scenarios serve unusable tools on purpose.
+        onExcluded() {},
+        ...options.registry,
+      });
       return {
         list: (kind) => registry.list(kind),
         peek: (kind) => registry.peek(kind),

@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { WalkFailure } from './errors.js';
 import type { Limits } from './limits.js';
 
@@ -17,15 +17,25 @@ export class Budget {
     this.#deadline = performance.now() + limits.timeoutMs;
   }
 
-  /** The milliseconds left. Throws if there are none, or if the discovery was cancelled. */
-  timeLeft(): number {
-    if (this.signal.aborted) throw cancelled(this.signal);
-    const left = this.#deadline - performance.now();
-    if (left <= 0) {
-      throw new WalkFailure('timed-out', `no end after ${this.limits.timeoutMs} ms (timeoutMs)`);
-    }
-    // Rounded up with room to spare, so that a timer set to it never fires before the deadline.
+  /** The milliseconds left, rounded up so that a timer set to them never fires too early. */
+  get timerMs(): number {
+    const left = Math.max(this.#deadline - performance.now(), 0);
     return Math.min(Math.ceil(left) + 2, LONGEST_TIMER_MS);
+  }
+
+  /** The same, but it throws if there are none, or if the discovery was cancelled. */
+  timeLeft(): number {
+    this.throwIfCancelled();
+    if (this.isSpent) throw this.#timedOut();
+    return this.timerMs;
+  }
+
+  get isSpent(): boolean {
+    return this.signal.aborted || performance.now() >= this.#deadline;
+  }
+
+  throwIfCancelled(): void {
+    if (this.signal.aborted) throw cancelled(this.signal);
   }
 
   spendRequest(): void {
@@ -38,9 +48,27 @@ export class Budget {
   async backOff(earlier: number): Promise<void> {
     if (earlier === 0) return;
     const ms = Math.min(this.limits.backoffMs * 2 ** (earlier - 1), this.timeLeft());
-    await setTimeout(ms, undefined, { signal: this.signal }).catch(() => {
+    await sleep(ms, undefined, { signal: this.signal }).catch(() => {
       throw cancelled(this.signal);
     });
+  }
+
+  /** Waits for work that cannot be cancelled, but no longer than the time and the signal allow. */
+  async race<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const ms = this.timeLeft();
+    let timer: NodeJS.Timeout | undefined;
+    let abort = (): void => {};
+    try {
+      return await new Promise<Result>((resolve, reject) => {
+        if (ms < LONGEST_TIMER_MS) timer = setTimeout(() => reject(this.#timedOut()), ms);
+        abort = () => reject(cancelled(this.signal));
+        this.signal.addEventListener('abort', abort);
+        Promise.resolve(work()).then(resolve, reject);
+      });
+    } finally {
+      clearTimeout(timer);
+      this.signal.removeEventListener('abort', abort);
+    }
   }
 
   /** Lets the rest of the application run during long work. */
@@ -48,8 +76,12 @@ export class Budget {
     await setImmediate();
     this.timeLeft();
   }
+
+  #timedOut(): WalkFailure {
+    return new WalkFailure('timed-out', `no end after ${this.limits.timeoutMs} ms (timeoutMs)`);
+  }
 }
 
-export function cancelled(signal: AbortSignal): WalkFailure {
+function cancelled(signal: AbortSignal): WalkFailure {
   return new WalkFailure('aborted', 'the walk was cancelled', { cause: signal.reason });
 }

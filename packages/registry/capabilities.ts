@@ -13,3 +13,12 @@ export function meansNoSuchList(kind: ListKind, error: unknown): boolean {
   const shared = LISTS[kind].capability === 'resources';
   return shared && isObject(error) && error.code === ERROR_CODES.methodNotFound;
 }
+
+/** Without this capability a tool's `taskSupport` means nothing, and a plain call is the only kind. */
+export function runsToolsAsTasks(client: RegistryClient): boolean {
+  const declared = ['tasks', 'requests', 'tools', 'call'].reduce<unknown>(
+    (parent, key) => (isObject(parent) ? parent[key] : undefined),
+    client.getServerCapabilities(),
+  );
+  return declared !== undefined;
+}

@@ -9,7 +9,6 @@ import {
 } from '#model';
 import type { Budget } from './budget.js';
 import { headerParameters } from './headers.js';
-import { validatorOf } from './schema.js';
 import type { Walk } from './walk.js';
 
 /** A tool, prompt, resource or template as the server sent it. It is frozen. */
@@ -38,10 +37,13 @@ export interface Catalog extends Omit<Walk, 'items'> {
   entries: Map<string, CatalogEntry>;
   /** What was served and cannot be used, with the reason. */
   excluded: Map<string, string>;
+  /** The tools that earlier versions had and this one lacks, as they last were. */
+  departed: Map<string, Digests>;
 }
 
 const SCHEMAS = ['inputSchema', 'outputSchema'] as const;
 const ITEMS_BETWEEN_BREATHS = 250;
+const DEPARTED_KEPT = 20_000;
 
 function entryOf(item: JsonObject): CatalogEntry {
   // A copy, because in memory the item may be the server's own object.
@@ -54,39 +56,41 @@ function entryOf(item: JsonObject): CatalogEntry {
   return { definition, digests: Object.freeze(digests) };
 }
 
-function blaming(what: string, check: () => unknown): void {
-  try {
-    check();
-  } catch (cause) {
-    throw new Error(`${what}: ${messageOf(cause)}`, { cause });
-  }
-}
-
-function assertCompiles({ definition, digests }: CatalogEntry): void {
-  const { inputSchema } = definition;
+function assertUsableTool({ inputSchema }: Definition, mirrorsHeaders: boolean): void {
   if (!isObject(inputSchema) || inputSchema.type !== 'object') {
     throw new Error('its inputSchema is not of type "object"');
   }
-  for (const field of SCHEMAS) {
-    if (!digests[field]) continue;
-    blaming(`its ${field} cannot compile`, () => validatorOf(definition[field] ?? null));
+  try {
+    if (mirrorsHeaders) headerParameters(inputSchema);
+  } catch (cause) {
+    throw new Error(`an x-mcp-header is invalid: ${messageOf(cause)}`, { cause });
   }
+}
+
+function departedFrom(previous: Catalog, { entries }: Catalog): Map<string, Digests> {
+  const known = new Map(previous.departed);
+  for (const [identity, { digests }] of previous.entries) known.set(identity, digests);
+  return new Map([...known].filter(([identity]) => !entries.has(identity)).slice(-DEPARTED_KEPT));
 }
 
 export interface CatalogContext {
   kind: ListKind;
-  /** Its tools are known to compile. */
   previous: Catalog | undefined;
   mirrorsHeaders: boolean;
 }
 
-/** Compiles what a walk has gathered. A tool that cannot be used costs only itself. */
+/** Freezes what a walk has gathered. An item that cannot be used costs only itself. */
 export async function buildCatalog(
   { items, ...facts }: Walk,
   { kind, previous, mirrorsHeaders }: CatalogContext,
   budget: Budget,
 ): Promise<Catalog> {
-  const catalog: Catalog = { ...facts, entries: new Map(), excluded: new Map() };
+  const catalog: Catalog = {
+    ...facts,
+    entries: new Map(),
+    excluded: new Map(),
+    departed: new Map(),
+  };
   let done = 0;
   for (const [identity, item] of items) {
     if (++done % ITEMS_BETWEEN_BREATHS === 0) await budget.breathe();
@@ -95,14 +99,12 @@ export async function buildCatalog(
       const entry = entryOf(item);
       const known = previous?.entries.get(identity);
       const unchanged = known?.digests.definition === entry.digests.definition;
-      if (kind === 'tools' && !unchanged) assertCompiles(entry);
-      if (kind === 'tools' && mirrorsHeaders) {
-        blaming('an x-mcp-header is invalid', () => headerParameters(entry.definition.inputSchema));
-      }
+      if (kind === 'tools') assertUsableTool(entry.definition, mirrorsHeaders);
       catalog.entries.set(identity, unchanged ? known : entry);
     } catch (error) {
       catalog.excluded.set(identity, messageOf(error));
     }
   }
+  if (kind === 'tools' && previous) catalog.departed = departedFrom(previous, catalog);
   return catalog;
 }

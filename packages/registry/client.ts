@@ -64,21 +64,51 @@ export async function rawRequest(
   }
 }
 
+type MessageHandler = ObservableTransport['onmessage'];
+
+interface Tap {
+  handler: NonNullable<MessageHandler>;
+  deliver: MessageHandler;
+  listeners: Set<(kind: ListKind) => void>;
+}
+
+/** By handler. Listeners share one, so that they can leave in any order. */
+const taps = new WeakMap<object, Tap>();
+
+function installTap(transport: ObservableTransport): Tap {
+  const tap: Tap = {
+    deliver: transport.onmessage,
+    listeners: new Set(),
+    handler(message: unknown, extra: unknown) {
+      const method = isObject(message) ? message.method : undefined;
+      for (const kind of method === undefined ? [] : LIST_KINDS) {
+        if (method === listChangedMethod(kind)) for (const hear of tap.listeners) hear(kind);
+      }
+      tap.deliver?.call(transport, message, extra);
+    },
+  };
+  taps.set(tap.handler, tap);
+  transport.onmessage = tap.handler;
+  return tap;
+}
+
 /**
  * Hears `list_changed` on the transport of a connected client: in wire order, and without taking
- * the place of the application's own notification handlers.
+ * the place of the application's own notification handlers. Gives a function that ends this.
  */
 export function onListChanged(
   transport: ObservableTransport,
   listener: (kind: ListKind) => void,
-): void {
-  const deliver = transport.onmessage;
-  transport.onmessage = (message: unknown, extra: unknown) => {
-    const method = isObject(message) ? message.method : undefined;
-    if (method !== undefined) {
-      for (const kind of LIST_KINDS) if (method === listChangedMethod(kind)) listener(kind);
+): () => void {
+  const tap = (transport.onmessage && taps.get(transport.onmessage)) ?? installTap(transport);
+  const hear = (kind: ListKind): void => listener(kind);
+  tap.listeners.add(hear);
+  return () => {
+    tap.listeners.delete(hear);
+    // A handler that somebody has wrapped since has to stay, and only passes messages on.
+    if (tap.listeners.size === 0 && transport.onmessage === tap.handler) {
+      transport.onmessage = tap.deliver;
     }
-    deliver?.call(transport, message, extra);
   };
 }
 

@@ -15,6 +15,7 @@ export interface CatalogDiff {
   kind: ListKind;
   added: string[];
   removed: string[];
+  /** A tool that comes back in another form is both added and changed. */
   changed: ChangedItem[];
 }
 
@@ -22,9 +23,9 @@ export function diffCatalogs(kind: ListKind, old: Catalog | undefined, next: Cat
   const removed = [...(old?.entries.keys() ?? [])].filter((key) => !next.entries.has(key));
   const diff: CatalogDiff = { kind, added: [], removed, changed: [] };
   for (const [identity, { digests: after }] of next.entries) {
-    const before = old?.entries.get(identity)?.digests;
-    if (!before) diff.added.push(identity);
-    else if (before.definition !== after.definition) {
+    if (!old?.entries.has(identity)) diff.added.push(identity);
+    const before = old?.entries.get(identity)?.digests ?? old?.departed.get(identity);
+    if (before && before.definition !== after.definition) {
       const schemaDrift =
         before.inputSchema !== after.inputSchema || before.outputSchema !== after.outputSchema;
       diff.changed.push({ identity, before, after, schemaDrift });

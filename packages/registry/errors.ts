@@ -52,7 +52,12 @@ export class DriftRefusedError extends Error {
 }
 
 export type CallRefusal =
-  'unknown-tool' | 'excluded-tool' | 'task-required' | 'invalid-arguments' | 'invalid-result';
+  | 'unknown-tool'
+  | 'excluded-tool'
+  | 'task-required'
+  | 'invalid-schema'
+  | 'invalid-arguments'
+  | 'invalid-result';
 
 /** The registry refused a call. Only with `invalid-result` has the tool run. */
 export class ToolCallError extends Error {

@@ -9,12 +9,26 @@ interface HeaderParameter {
 const ANNOTATION = 'x-mcp-header';
 const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const MIRRORED_TYPES: unknown[] = ['string', 'integer', 'boolean'];
-const HOLDS_DATA = new Set(['const', 'default', 'enum', 'examples']);
+const HOLDS_SCHEMAS = new Set([
+  'allOf',
+  'anyOf',
+  'oneOf',
+  'not',
+  'if',
+  'then',
+  'else',
+  'items',
+  'prefixItems',
+  'contains',
+  'unevaluatedItems',
+  'additionalProperties',
+  'propertyNames',
+  'unevaluatedProperties',
+]);
 const HOLDS_NAMED_SCHEMAS = new Set([
   'properties',
   'patternProperties',
   'dependentSchemas',
-  'dependencies',
   '$defs',
   'definitions',
 ]);
@@ -35,7 +49,7 @@ function* annotated(schema: Json | undefined, path?: string[]): Generator<Header
       for (const [name, child] of Object.entries(value)) {
         yield* annotated(child, path && keyword === 'properties' ? [...path, name] : undefined);
       }
-    } else if (!HOLDS_DATA.has(keyword)) yield* annotated(value);
+    } else if (HOLDS_SCHEMAS.has(keyword)) yield* annotated(value);
   }
 }
 

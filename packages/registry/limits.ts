@@ -8,7 +8,7 @@ export interface Limits {
   maxItems: number;
   /** Of the pages as JSON. Default: 64 MiB. */
   maxBytes: number;
-  /** From the first request to the last compiled schema. Default: 60,000. */
+  /** From the first request to the answer of `approve`. Default: 60,000. */
   timeoutMs: number;
   /** How often a page that got an error is asked for again. Default: 2. */
   retries: number;

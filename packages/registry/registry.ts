@@ -1,9 +1,16 @@
-import { LIST_KINDS, UsageError, jsonCopy, type ListKind } from '#model';
+import { ERROR_CODES, LIST_KINDS, UsageError, isObject, type Json, type ListKind } from '#model';
 import { Budget } from './budget.js';
-import { callableTool, checkArguments, checkResult, type ToolResult } from './call.js';
-import { capabilityOf } from './capabilities.js';
+import {
+  callableTool,
+  checkArguments,
+  checkResult,
+  resultValidator,
+  type ToolResult,
+} from './call.js';
+import { tell, warnOfExcluded } from './callbacks.js';
+import { capabilityOf, runsToolsAsTasks } from './capabilities.js';
 import { buildCatalog, type Catalog, type CatalogEntry, type Definition } from './catalog.js';
-import { rawRequest, type RegistryClient } from './client.js';
+import { rawRequest, type RegistryClient, type RequestOptions } from './client.js';
 import { diffCatalogs, type CatalogDiff } from './diff.js';
 import { IncompleteCatalogError, ToolCallError, WalkFailure } from './errors.js';
 import { gatherEvidence, type Decision, type Evidence } from './evidence.js';
@@ -19,6 +26,8 @@ export interface RegistryOptions extends Partial<Limits> {
   approve?(diff: CatalogDiff): boolean | Promise<boolean>;
   /** The server has announced a change. Called once for a burst; `list` then has the news. */
   onStale?(kind: ListKind): unknown;
+  /** Told of items that are newly left out, with the reasons. Default: a warning of the process. */
+  onExcluded?(reasons: Map<string, string>, kind: ListKind): unknown;
   /** Whether `call` holds arguments to the `inputSchema`. Default: `true`. */
   validateArguments?: boolean;
   /** The SDK and its version, for the evidence. A client does not know its own. */
@@ -30,7 +39,7 @@ export interface Cancellable {
 }
 
 export interface CallOptions extends Cancellable {
-  /** Default: the SDK's. */
+  /** For the call and any walk that it waits for. Default: the SDK's, and that of the walk. */
   timeoutMs?: number | undefined;
 }
 
@@ -54,14 +63,20 @@ export class Registry {
     this.#options = options;
     this.#limits = limitsFrom(options);
     for (const kind of LIST_KINDS) {
-      const state: ListState = new ListState(kind, {
-        discover: (signal) => this.#discover(state, signal),
-        approve: (diff) => (options.approve ? options.approve(diff) : true),
-        // Outside the transport's receive loop.
-        onStale: () =>
-          queueMicrotask(() => {
-            if (!this.#closed) options.onStale?.(kind);
-          }),
+      const state: ListState = new ListState(kind, this.#limits, {
+        discover: (budget) => this.#discover(state, budget),
+        approve: options.approve?.bind(options),
+        onStale: async () => {
+          // Outside the transport's receive loop.
+          await Promise.resolve();
+          return (
+            this.#closed || !client.transport || tell('onStale', () => options.onStale?.(kind))
+          );
+        },
+        onExcluded: (reasons) =>
+          void tell('onExcluded', () =>
+            options.onExcluded ? options.onExcluded(reasons, kind) : warnOfExcluded(reasons, kind),
+          ),
       });
       this.#lists.set(kind, state);
     }
@@ -74,7 +89,9 @@ export class Registry {
   /** The whole list: the one in use while all its pages are fresh, else from a new walk. */
   async list(kind: ListKind = 'tools', { signal }: Cancellable = {}): Promise<Definition[]> {
     const state = this.#connectedState(kind);
-    return definitionsOf(state.isFresh ? state.catalog : await state.update(signal));
+    return definitionsOf(
+      state.isFresh ? state.catalog : await state.update(this.#patience(signal)),
+    );
   }
 
   /** The last complete list, without waiting. It is empty before the first. */
@@ -90,9 +107,12 @@ export class Registry {
   /** Walks the list from the top, however fresh it is, and tells what changed. */
   async refresh(kind: ListKind = 'tools', { signal }: Cancellable = {}): Promise<CatalogDiff> {
     const state = this.#connectedState(kind);
+    if (state.isInsideApprove) {
+      throw new UsageError('Registry: approve cannot refresh the list that it is asked about');
+    }
     const before = state.catalog;
     state.epoch++;
-    return diffCatalogs(kind, before, await state.update(signal));
+    return diffCatalogs(kind, before, await state.update(this.#patience(signal)));
   }
 
   /** Fetches one page by itself. The registry stays as it is. */
@@ -113,28 +133,23 @@ export class Registry {
     args: Record<string, unknown> = {},
     { signal, timeoutMs }: CallOptions = {},
   ): Promise<ToolResult> {
-    const catalog = await this.#toolsForCall(signal);
-    let tool: CatalogEntry | undefined;
+    const state = this.#connectedState('tools');
+    // What is checked must be what the wire carries.
+    const sent = JSON.parse(JSON.stringify(args)) as Json;
+    const budget = this.#patience(signal, timeoutMs);
+    const attempt = (catalog: Catalog): Promise<ToolResult> => {
+      const timeout = timeoutMs === undefined ? undefined : budget.timerMs;
+      return this.#send(catalog, name, sent, { signal, timeout });
+    };
+    const catalog = await state.latest(budget);
     try {
-      tool = callableTool(catalog, name);
-      // What is checked must be what the wire carries.
-      const sent = jsonCopy(args) ?? null;
-      if (this.#options.validateArguments !== false) checkArguments(tool, sent);
-      const result = await rawRequest(
-        this.#client,
-        'tools/call',
-        { name, arguments: sent },
-        {
-          signal,
-          timeout: timeoutMs,
-          headers: this.#mirrorsHeaders ? headersFor(tool.definition.inputSchema, sent) : undefined,
-        },
-      );
-      this.#record(name, checkResult(tool, result), tool);
-      return result as ToolResult;
+      return await attempt(catalog);
     } catch (error) {
-      if (error instanceof ToolCallError) this.#record(name, error.reason, tool);
-      throw error;
+      const mismatch = isObject(error) && error.code === ERROR_CODES.headerMismatch;
+      if (!mismatch || !this.#isModern || this.#closed) throw error;
+      // The tool has not run, and its schema may ask for other headers by now.
+      state.doubt(catalog);
+      return attempt(await state.latest(budget));
     }
   }
 
@@ -152,13 +167,21 @@ export class Registry {
   /** Cancels running walks and stops listening. The client stays open. */
   async close(): Promise<void> {
     this.#closed = true;
-    for (const state of this.#lists.values()) state.cancel();
+    for (const state of this.#lists.values()) state.close();
     await this.#watcher.close();
   }
 
+  get #isModern(): boolean {
+    return this.#client.getProtocolEra?.() === 'modern';
+  }
+
   get #mirrorsHeaders(): boolean {
-    const modern = this.#client.getProtocolEra?.() === 'modern';
-    return modern && this.#client.transport?.hasPerRequestStream === true;
+    return this.#isModern && this.#client.transport?.hasPerRequestStream === true;
+  }
+
+  /** How long one caller waits. A discovery has a budget of its own. */
+  #patience(signal = new AbortController().signal, timeoutMs = Infinity): Budget {
+    return new Budget(limitsFrom({ timeoutMs }), signal);
   }
 
   #state(kind: ListKind): ListState {
@@ -173,14 +196,13 @@ export class Registry {
     return this.#state(kind);
   }
 
-  async #discover(state: ListState, signal: AbortSignal): Promise<Catalog> {
+  async #discover(state: ListState, budget: Budget): Promise<Catalog> {
     const { kind, catalog: previous } = state;
     const client = this.#client;
     // Without this, a client that is not connected would seem to have a server without lists.
     if (!client.transport || !client.getServerCapabilities()) {
       throw new WalkFailure('page-failed', 'the client is not connected');
     }
-    const budget = new Budget(this.#limits, signal);
     await this.#watcher.subscribe(budget);
     const walk = capabilityOf(client, kind)
       ? await walkList({ client, kind, epoch: () => state.epoch }, budget)
@@ -188,12 +210,28 @@ export class Registry {
     return buildCatalog(walk, { kind, previous, mirrorsHeaders: this.#mirrorsHeaders }, budget);
   }
 
-  /** A call takes up an announced change first. If that fails, the last good list still holds. */
-  async #toolsForCall(signal: AbortSignal | undefined): Promise<Catalog> {
-    const state = this.#connectedState('tools');
-    const { catalog } = state;
-    if (!catalog) return state.update(signal);
-    return state.hasNews ? state.update(signal).catch(() => catalog) : catalog;
+  async #send(
+    catalog: Catalog,
+    name: string,
+    args: Json,
+    options: RequestOptions,
+  ): Promise<ToolResult> {
+    const client = this.#client;
+    let tool: CatalogEntry | undefined;
+    try {
+      tool = callableTool(catalog, name, runsToolsAsTasks(client));
+      const validate = resultValidator(tool);
+      if (this.#options.validateArguments !== false) checkArguments(tool, args);
+      const { inputSchema } = tool.definition;
+      const headers = this.#mirrorsHeaders ? headersFor(inputSchema, args) : undefined;
+      const params = { name, arguments: args };
+      const result = await rawRequest(client, 'tools/call', params, { ...options, headers });
+      this.#record(name, checkResult(name, validate, result), tool);
+      return result as ToolResult;
+    } catch (error) {
+      if (error instanceof ToolCallError) this.#record(name, error.reason, tool);
+      throw error;
+    }
   }
 
   #record(tool: string, outcome: Decision['outcome'], entry: CatalogEntry | undefined): void {

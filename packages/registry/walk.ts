@@ -1,7 +1,7 @@
 import { LISTS, digest, messageOf, type JsonObject, type ListKind } from '#model';
 import type { Budget } from './budget.js';
 import { awaitLateNotifications, type Requester } from './client.js';
-import { WalkFailure } from './errors.js';
+import { WalkFailure, type IncompleteReason } from './errors.js';
 import { LostReply, fetchPage, type Page, type ServerIdentity } from './page.js';
 
 /** What one walk from the first page to the last has gathered. */
@@ -27,6 +27,9 @@ export interface WalkSource {
   /** Takes each page in place of `Walk.items`, so its items need no names of their own. */
   take?(items: JsonObject[], index: number): void;
 }
+
+/** The failures after which a walk from the top may well succeed. */
+const OUTDATED: IncompleteReason[] = ['kept-changing', 'cursor-expired', 'identity-changed'];
 
 export function emptyWalk(epoch: number): Walk {
   return {
@@ -123,7 +126,7 @@ export async function walkList(source: WalkSource, budget: Budget): Promise<Walk
       // An item that moved during the walk shows twice only once; a true duplicate does so again.
       const mayHaveMoved = reason === 'duplicate' && !sawDuplicate;
       sawDuplicate ||= reason === 'duplicate';
-      const outdated = reason === 'kept-changing' || reason === 'cursor-expired';
+      const outdated = OUTDATED.includes(reason);
       if (!outdated && !mayHaveMoved && !(failure instanceof LostReply)) throw failure;
       await budget.backOff(restarts);
     }

@@ -10,38 +10,49 @@ import {
 
 /** A server that never acknowledges a subscription must not use up the time of a walk. */
 const ACKNOWLEDGE_MS = 5000;
+/** The wait after a subscription has failed or ended. It doubles with each failure in a row. */
+const RESUBSCRIBE_MS = 1000;
 
 /** Tells when a list may have changed: on `list_changed`, and when one may have been missed. */
 export class Watcher {
   #transport: ObservableTransport | undefined;
+  #stopHearing: (() => void) | undefined;
   #subscription: Promise<Subscription | undefined> | undefined;
-  #closed = false;
+  #failures = 0;
+  #resubscribeAt = Infinity;
+  readonly #closing = new AbortController();
 
   constructor(
     readonly client: RegistryClient,
     readonly listener: (kind: ListKind, announced: boolean) => void,
   ) {}
 
-  /** Follows the client to its present connection. */
+  /** Follows the client to its present connection, and makes up for a lost subscription. */
   attach(): void {
     const { transport } = this.client;
-    if (!transport || transport === this.#transport) return;
-    this.#transport = transport;
+    if (!transport) return;
+    if (transport !== this.#transport) {
+      this.#transport = transport;
+      this.#failures = 0;
+      this.#stopHearing?.();
+      this.#stopHearing = onListChanged(transport, (kind) => this.listener(kind, true));
+    } else if (performance.now() < this.#resubscribeAt) return;
+    this.#resubscribeAt = Infinity;
     this.#subscription = undefined;
     this.#doubtAll();
-    onListChanged(transport, (kind) => {
-      if (!this.#closed) this.listener(kind, true);
-    });
   }
 
   /** 2026-07-28 sends notifications only to a subscriber. Without them, `ttlMs` alone decides. */
   async subscribe(budget: Budget): Promise<void> {
     if (this.client.getProtocolEra?.() !== 'modern') return;
-    await (this.#subscription ??= this.#listen(Math.min(ACKNOWLEDGE_MS, budget.timeLeft())));
+    const timeout = Math.min(ACKNOWLEDGE_MS, budget.timeLeft() / 2);
+    await budget.race(() => (this.#subscription ??= this.#listen(timeout)));
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
+    this.#stopHearing?.();
+    // The signal ends the wait for an acknowledgment.
+    this.#closing.abort();
     await (await this.#subscription)?.close();
   }
 
@@ -49,13 +60,17 @@ export class Watcher {
     const flags = LIST_KINDS.filter((kind) => capabilityOf(this.client, kind)?.listChanged).map(
       (kind) => [`${LISTS[kind].capability}ListChanged`, true],
     );
-    if (flags.length === 0) return undefined;
+    if (flags.length === 0 || !this.client.listen) return undefined;
     const transport = this.#transport;
+    this.#resubscribeAt = Infinity;
     const subscription = await this.client
-      .listen?.(Object.fromEntries(flags), { timeout })
+      .listen(Object.fromEntries(flags), { timeout, signal: this.#closing.signal })
       .catch(() => undefined);
-    void subscription?.closed.then(() => {
+    if (subscription) this.#failures = 0;
+    void Promise.resolve(subscription?.closed).then(() => {
       if (transport !== this.#transport) return;
+      this.#resubscribeAt = performance.now() + RESUBSCRIBE_MS * 2 ** this.#failures++;
+      if (!subscription) return;
       this.#subscription = undefined;
       this.#doubtAll();
     });

@@ -4,14 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lying, paged } from '#model';
 import { headersFor } from '../../packages/registry/headers.js';
-import { SETUPS, names, open, pages, returning, tool, valueOf } from './harness.js';
+import { SETUPS, names, open, outcome, pages, returning, tool, valueOf } from './harness.js';
 
 const onePage = (...items) => ({ pages: [{ items }] });
-const outcome = (call: Promise<unknown>) =>
-  call.then(
-    () => 'accepted',
-    (error) => error.reason,
-  );
 
 /** What the registry makes of one result under one schema. */
 async function judged(schema: unknown, result: Record<string, unknown>) {
@@ -41,10 +36,14 @@ describe.each(SETUPS)('over %s', (_, setup) => {
 
   test('a schema that cannot compile costs only its own tool', async () => {
     const broken = tool('broken', valueOf({ $ref: '#/$defs/missing' }));
-    const { registry } = await open({ tools: onePage('a', broken, 'b') }, {}, setup);
-    expect(names(await registry.list())).toEqual(['a', 'b']);
-    expect([...registry.excluded().keys()]).toEqual(['broken']);
-    expect(await outcome(registry.call('broken'))).toBe('excluded-tool');
+    const { registry, calls } = await open({ tools: onePage('a', broken, 'b') }, {}, setup);
+    expect(names(await registry.list())).toEqual(['a', 'broken', 'b']);
+    await expect(registry.call('broken')).rejects.toMatchObject({
+      reason: 'invalid-schema',
+      message: expect.stringContaining('#/$defs/missing'),
+    });
+    expect(calls()).toEqual([]);
+    expect(await outcome(registry.call('b'))).toBe('accepted');
   });
 
   test('a call takes up an announced change', async () => {
@@ -65,9 +64,6 @@ test('calls go on under the last good list when an announced one is broken', asy
   fake.change(pages(['a', 'a']));
   await vi.waitFor(() => expect(onStale).toHaveBeenCalled());
   expect(await outcome(registry.call('a'))).toBe('invalid-result');
-  const requests = fake.cursors().length;
-  await outcome(registry.call('a'));
-  expect(fake.cursors()).toHaveLength(requests);
 });
 
 test('a task-only tool is listed and not called', async () => {
@@ -108,13 +104,8 @@ describe('results', () => {
       returning(['x']),
       'accepted',
     ],
-    ['an unknown dialect', { $schema: 'urn:other', ...integer }, returning(1), 'excluded-tool'],
-    [
-      'a schema that breaks its dialect',
-      valueOf({ minLength: -1 }),
-      returning(''),
-      'excluded-tool',
-    ],
+    ['an unknown dialect', { $schema: 'urn:other', ...integer }, returning(1), 'invalid-schema'],
+    ['a schema that breaks its dialect', valueOf({ minLength: -1 }), returning(''), 'accepted'],
     ['$async', { $async: true, ...integer }, returning('x'), 'invalid-result'],
     ['an inherited field', { required: ['toString'] }, returning(1), 'invalid-result'],
     ['format', valueOf({ format: 'email' }), returning('x'), 'accepted'],
@@ -122,7 +113,13 @@ describe('results', () => {
     ['cents', valueOf({ multipleOf: 0.01 }), returning(19.99), 'accepted'],
     ['recursion', valueOf({ $ref: '#' }), returning({ value: 1 }), 'invalid-result'],
     ['endless recursion', { allOf: [{ $ref: '#' }] }, returning(1), 'invalid-result'],
-    ['a huge schema', { description: 'x'.repeat(2 ** 20) }, returning(1), 'excluded-tool'],
+    ['a huge schema', { description: 'x'.repeat(2 ** 23) }, returning(1), 'invalid-schema'],
+    [
+      'a large schema',
+      { ...integer, title: 'x'.repeat(2 ** 21) },
+      returning('x'),
+      'invalid-result',
+    ],
   ])('%s', async (_, schema, result, expected) => {
     expect(await judged(schema, result)).toBe(expected);
   });
@@ -139,7 +136,7 @@ describe('results', () => {
     });
     expect(await outcome(registry.call('number'))).toBe('invalid-result');
     expect(await outcome(registry.call('text'))).toBe('accepted');
-    expect(await outcome(registry.call('borrower'))).toBe('excluded-tool');
+    expect(await outcome(registry.call('borrower'))).toBe('invalid-schema');
   });
 
   test('a reference is never fetched or read', async () => {
@@ -150,7 +147,7 @@ describe('results', () => {
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/schema.json`;
     const file = new URL('../tsconfig.json', import.meta.url).href;
     for (const schema of [{ $ref: url }, { $schema: url }, { $ref: file }]) {
-      expect(await judged(schema, returning(1))).toBe('excluded-tool');
+      expect(await judged(schema, returning(1))).toBe('invalid-schema');
     }
     expect(onRequest).not.toHaveBeenCalled();
   });

@@ -139,8 +139,12 @@ describe('a list that cannot be trusted', () => {
     expect(names(await registry.list())).toEqual(['b', 'a']);
   });
 
-  test('a page from another server is refused', async () => {
-    const { registry } = await open(failing({ type: 'identity' }), {}, { modern: true });
+  test('a page from another server restarts the walk, as often as restarts allows', async () => {
+    const once = await open(failing({ type: 'identity' }), {}, { modern: true });
+    expect(names(await once.registry.list())).toEqual(['a', 'b', 'c']);
+    expect(once.fake.cursors()).toEqual([undefined, 'p2', undefined, 'p2', 'p3']);
+    const always = failing({ type: 'identity', times: 'always' });
+    const { registry } = await open(always, {}, { modern: true });
     await expect(registry.list()).rejects.toMatchObject({ reason: 'identity-changed' });
   });
 
@@ -311,7 +315,7 @@ describe('freshness', () => {
 test('evidence and errors hold no content unless asked', async () => {
   const layout = [
     { items: ['secret_tool'], next: 'secret-cursor' },
-    { items: [tool('secret_bad', 7)] },
+    { items: [tool('secret_bad', undefined, { type: 'string' })] },
   ];
   const { registry } = await open({ tools: { pages: layout } }, { sdk: 'sdk 1.30.0' });
   await registry.call('secret_tool');

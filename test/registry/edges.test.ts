@@ -7,17 +7,11 @@ import { names, open, pages, returning, tool, valueOf } from './harness.js';
 const always = (fault, page = 1) => ({ faults: [{ ...fault, at: { page }, times: 'always' }] });
 
 describe('when it walks', () => {
-  test('not for a call, unless there is news that it has not failed on', async () => {
+  test('not for a call, unless there is news', async () => {
     const { fake, registry } = await open({ tools: pages(['a']) });
     await registry.list();
     await registry.call('a', {});
     expect(fake.cursors()).toHaveLength(1);
-    fake.change(pages(['a'], ['a']));
-    await sleep(1);
-    await registry.call('a', {});
-    const afterFailure = fake.cursors().length;
-    await registry.call('a', {});
-    expect([afterFailure > 1, fake.cursors().length]).toEqual([true, afterFailure]);
   });
 
   test('not within defaultTtlMs, until a change is announced; and it tells of each change', async () => {

@@ -27,7 +27,7 @@ export async function open(scenario: Scenario, options: RegistryOptions = {}, se
       ? new sdk.StreamableHTTPClientTransport(new URL(await fake.url()))
       : fake.transport(),
   );
-  const registry = new Registry(client, { backoffMs: 0, ...options });
+  const registry = new Registry(client, { backoffMs: 0, onExcluded() {}, ...options });
   onTestFinished(async () => {
     await registry.close();
     await client.close();
@@ -36,6 +36,13 @@ export async function open(scenario: Scenario, options: RegistryOptions = {}, se
   const calls = () => fake.history.filter((event) => event.type === 'call');
   return { fake, client, registry, calls };
 }
+
+/** `accepted`, or the reason of the registry's error. Any other error is passed on as it is. */
+export const outcome = (call: Promise<unknown>) =>
+  call.then(
+    () => 'accepted',
+    (error) => error.reason ?? error,
+  );
 
 export const names = (entries: { name: string }[]) => entries.map(({ name }) => name);
 
