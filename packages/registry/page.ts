@@ -47,6 +47,16 @@ function parsePage(kind: ListKind, result: unknown, place: string): Page {
   };
 }
 
+/** Throws unless each item has a string in `name` and in the field that identifies it. */
+export function withNames(page: Page, kind: ListKind, place: string): Page {
+  for (const field of new Set(['name', LISTS[kind].identity])) {
+    const index = page.items.findIndex((item) => typeof item[field] !== 'string');
+    if (index < 0) continue;
+    throw new WalkFailure('malformed-page', `${place} has no ${field} in item ${index + 1}`);
+  }
+  return page;
+}
+
 /** The JSON-RPC code or the HTTP status with which the server turned a request down. */
 function refusalCode(error: unknown): number | undefined {
   if (!isObject(error) || TIMEOUT_CODES.includes(error.code)) return undefined;

@@ -17,7 +17,7 @@ import { gatherEvidence, type Decision, type Evidence } from './evidence.js';
 import { headersFor } from './headers.js';
 import { limitsFrom, type Limits } from './limits.js';
 import { ListState } from './list-state.js';
-import { fetchPage, type Page } from './page.js';
+import { fetchPage, withNames, type Page } from './page.js';
 import { emptyWalk, walkList } from './walk.js';
 import { Watcher } from './watcher.js';
 
@@ -120,7 +120,8 @@ export class Registry {
     const state = this.#connectedState(kind);
     const budget = new Budget(this.#limits, signal ?? new AbortController().signal);
     try {
-      return await fetchPage(this.#client, kind, cursor, budget, 'the page');
+      const page = await fetchPage(this.#client, kind, cursor, budget, 'the page');
+      return withNames(page, kind, 'the page');
     } catch (error) {
       if (!(error instanceof WalkFailure)) throw error;
       throw new IncompleteCatalogError(kind, error, state.catalog !== undefined);

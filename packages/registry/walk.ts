@@ -2,7 +2,7 @@ import { LISTS, digest, messageOf, type JsonObject, type ListKind } from '#model
 import type { Budget } from './budget.js';
 import { awaitLateNotifications, type Requester } from './client.js';
 import { WalkFailure, type IncompleteReason } from './errors.js';
-import { LostReply, fetchPage, type Page, type ServerIdentity } from './page.js';
+import { LostReply, fetchPage, withNames, type Page, type ServerIdentity } from './page.js';
 
 /** What one walk from the first page to the last has gathered. */
 export interface Walk {
@@ -67,11 +67,7 @@ function addPage(walk: Walk, page: Page, source: WalkSource, budget: Budget, pla
   if (walk.items.size + page.items.length > maxItems) {
     throw new WalkFailure('too-many-items', `more than ${maxItems} items (maxItems)`);
   }
-  for (const [index, item] of page.items.entries()) {
-    const lacking = ['name', field].find((key) => typeof item[key] !== 'string');
-    if (lacking) {
-      throw new WalkFailure('malformed-page', `${place} has no ${lacking} in item ${index + 1}`);
-    }
+  for (const item of withNames(page, source.kind, place).items) {
     const identity = item[field] as string;
     if (walk.items.has(identity)) {
       const quoted = JSON.stringify(identity.slice(0, 200));

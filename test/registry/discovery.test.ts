@@ -301,6 +301,13 @@ describe('freshness', () => {
     expect(names(await registry.list())).toEqual(['x']);
   });
 
+  test('one page by itself needs names too', async () => {
+    const { registry } = await open(
+      failing({ type: 'malformed', at: { page: 1 }, result: { tools: [{}] } }),
+    );
+    await expect(registry.page('tools')).rejects.toMatchObject({ reason: 'malformed-page' });
+  });
+
   test('one page by itself changes nothing', async () => {
     const { registry } = await open({ tools });
     await registry.list();
