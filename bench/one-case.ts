@@ -28,8 +28,8 @@ export async function oneCase(): Promise<Row[]> {
       // A generated case has another size each time, so it is made, and the fixed one is run.
       async whole() {
         generate(generated++);
-        const { sightings, exercised } = await runner.run(scenario, PATIENCE);
-        if (sightings.length > 0 || !exercised.includes('invalid-output-accepted'))
+        const { violations, exercised } = await runner.run(scenario, PATIENCE);
+        if (violations.length > 0 || !exercised.includes('invalid-output-accepted'))
           throw new Error('The case was not passed');
       },
     },

@@ -14,8 +14,8 @@ export async function workerSpeed(command: string[], what: string): Promise<Row[
     localRunner(await worker(command)),
   ];
   const run = async (runner: typeof kept): Promise<void> => {
-    const { exercised, sightings } = await runner.run(scenario, PATIENCE);
-    if (sightings.length > 0 || !exercised.includes('valid-output-rejected'))
+    const { exercised, violations } = await runner.run(scenario, PATIENCE);
+    if (violations.length > 0 || !exercised.includes('valid-output-rejected'))
       throw new Error('The case was not passed');
   };
   const BATCH = 30;

@@ -110,7 +110,7 @@ export function gateway(options: GatewayOptions): ClientUnderTest {
     name,
     lists,
     neighbours,
-    gateway: true,
+    observable: { failedServers: false },
     async connect(server, others) {
       const sdk = await (loading ??= loadSdk(generationsFor(era), options));
       checkSdkOptions(sdk, { era });

@@ -11,6 +11,7 @@ export {
   type SdkClient,
   type SdkLocation,
 } from './load-sdk.js';
+export { oneShot } from './one-shot.js';
 export {
   paginator,
   type FetchPage,

@@ -10,6 +10,6 @@ export {
 export { featuresOf } from './features.js';
 export { generatedCases, listings, scenarios } from './generate/arbitraries.js';
 export { controlCase, neighboursOf } from './plain.js';
-export { WITNESS_NAMES, witnessesOf } from './witnesses.js';
+export { casesOn } from './isolating.js';
 export { withoutEmptyPages } from './shrink/listings.js';
 export { fastCheck } from './generate/fast-check.js';

@@ -1,4 +1,5 @@
 import {
+  FULLY_OBSERVABLE,
   LISTS,
   LIST_KINDS,
   UsageError,
@@ -25,7 +26,14 @@ export function checkAdapter(value: unknown, source: string): ClientUnderTest {
   };
   if (typeof value !== 'object' || value === null)
     refuse(`expected an adapter, { name, connect }, but got ${kindOf(value)}`);
-  const { name, connect, lists, neighbours, then } = value as Partial<ClientUnderTest> & {
+  const {
+    name,
+    connect,
+    lists,
+    neighbours,
+    observable = {},
+    then,
+  } = value as Partial<ClientUnderTest> & {
     then?: unknown;
   };
   if (typeof then === 'function') refuse('the adapter is a promise; await it');
@@ -44,6 +52,12 @@ export function checkAdapter(value: unknown, source: string): ClientUnderTest {
     !(Number.isInteger(neighbours) && neighbours >= 0 && neighbours <= MAX_NEIGHBOURS)
   ) {
     refuse(`neighbours: expected a whole number from 0 to ${MAX_NEIGHBOURS}`);
+  }
+  for (const [what, shows] of Object.entries(observable)) {
+    if (!Object.hasOwn(FULLY_OBSERVABLE, what) || typeof shows !== 'boolean')
+      refuse(
+        `observable.${what}: expected true or false for some of ${Object.keys(FULLY_OBSERVABLE).join(', ')}`,
+      );
   }
   return value as ClientUnderTest;
 }

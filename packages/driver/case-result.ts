@@ -1,42 +1,36 @@
-import { judgeWire, traceOf, type Verdict } from '#judge';
-import type { History, RuleId } from '#model';
-import type { CaseResult } from './runner.js';
+import { traceOf, type Verdict, type Violation } from '#judge';
+import type { History, TraceLine } from '#model';
 import { scrub } from './scrub.js';
 
+export interface TracedViolation extends Violation {
+  trace: TraceLine[];
+}
+
+/** Plain JSON, so that it can come from another process. */
+export interface CaseResult extends Verdict {
+  violations: TracedViolation[];
+  /** The longest that a change took to show. */
+  convergedMs: number;
+  /** What `connect` threw. `early`: before any handshake, so that the adapter is to blame. */
+  connectError?: { message: string; early: boolean };
+}
+
 export function resultOf(history: History, verdict: Verdict, convergedMs = 0): CaseResult {
-  const sightings = verdict.sightings.map((sighting) => ({
-    ...sighting,
-    trace: traceOf(history, sighting),
-  }));
-  return { ...verdict, sightings, convergedMs };
+  const violations = verdict.violations.map((one) => ({ ...one, trace: traceOf(history, one) }));
+  return { ...verdict, violations, convergedMs };
 }
-
-/** A case judged on the wire alone. `refused`: the client said in some other way that it failed. */
-export function wireCase(history: History, { refused = false } = {}): CaseResult {
-  return resultOf(history, judgeWire(history, refused));
-}
-
-export type LostCaseId =
-  | 'client-hung/spinning'
-  | 'client-hung/other'
-  | 'client-crashed/exit'
-  | 'client-crashed/uncaught-error';
 
 /** A case whose history was lost with the process that ran it. */
-export function lostCase(id: LostCaseId, what: string): CaseResult {
-  const [rule, cause] = id.split('/') as [RuleId, string];
-  const sighting = {
-    rule,
-    causes: [cause],
-    message: scrub(what),
+export function lostCase(
+  rule: 'client-hung' | 'client-crashed',
+  cause: string,
+  what: string,
+): CaseResult {
+  const about = {
     at: 0,
-    subject: { list: 'tools' as const },
-    trace: [],
-  };
-  return {
-    sightings: [rule === 'client-hung' ? { ...sighting, restsOnWait: true } : sighting],
-    exercised: [rule],
-    notExercised: [],
-    convergedMs: 0,
-  };
+    subject: { list: 'tools' },
+    ...(rule === 'client-hung' && { restsOnWait: true as const }),
+  } as const;
+  const violations = [{ rule, causes: [cause], message: scrub(what), ...about }];
+  return resultOf([], { violations, exercised: [rule], notExercised: [] });
 }

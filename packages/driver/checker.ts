@@ -1,23 +1,24 @@
-import { LAST_LEGACY, RULE_IDS, UsageError, explain, isRuleId, type Report } from '#model';
+import {
+  LAST_LEGACY,
+  RULE_IDS,
+  UsageError,
+  explain,
+  isRuleId,
+  DEFAULT_WIRE,
+  type CheckSettings,
+  type Report,
+  type RuleSettings,
+} from '#model';
 import { runControl } from './control.js';
-import { Examiner } from './examiner.js';
+import { CauseFinder } from './cause-finder.js';
 import { DEFAULT_SEED, checkWhole, readPlan, type Plan, type PlannedCase } from './plan.js';
 import type { CaseRunner } from './runner.js';
 import { describePlan } from './shard-plan.js';
 import { shrink } from './shrink.js';
-import { Tally, type RuleSettings, type Tallied } from './tally.js';
+import { Tally, type Tallied } from './tally.js';
 
 const crashesIn = ({ findings }: Tally): [string, Tallied][] =>
-  [...findings].filter(([, { sighting }]) => sighting.rule === 'client-crashed');
-
-export interface Settings {
-  /** Overrides the severity of every finding of a rule. */
-  rules?: RuleSettings | undefined;
-  /** How long an announced change may take to show. Default: 2,000. */
-  settleMs?: number | undefined;
-  /** How long the client may be silent while the server owes it nothing. Default: 8,000. */
-  timeoutMs?: number | undefined;
-}
+  [...findings].filter(([, { violation }]) => violation.rule === 'client-crashed');
 
 /** An adapter broke in the middle of a run. `report` holds what had been found. */
 export class RunError extends UsageError {
@@ -29,7 +30,7 @@ export class RunError extends UsageError {
   }
 }
 
-function checkSettings({ rules = {}, settleMs, timeoutMs }: Settings): void {
+function checkSettings({ rules = {}, settleMs, timeoutMs }: CheckSettings): void {
   checkWhole('settleMs', settleMs, 0);
   checkWhole('timeoutMs', timeoutMs, 1);
   for (const [rule, setting] of Object.entries(rules)) {
@@ -44,18 +45,18 @@ function checkSettings({ rules = {}, settleMs, timeoutMs }: Settings): void {
 /** Runs plans against one client. The control case, and what waits have confirmed, are shared. */
 export class Checker {
   private readonly rules: RuleSettings;
-  private readonly patience: { settleMs: number; timeoutMs: number };
-  private introduced: Promise<{ client: Report['client']; examiner: Examiner }> | undefined;
+  private readonly timeouts: { settleMs: number; timeoutMs: number };
+  private introduced: Promise<{ client: Report['client']; finder: CauseFinder }> | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   /** Each runner runs one case at a time; several give the same report as one. */
   constructor(
     private readonly runners: CaseRunner[],
-    settings: Settings = {},
+    settings: CheckSettings = {},
   ) {
     checkSettings(settings);
     this.rules = settings.rules ?? {};
-    this.patience = { settleMs: settings.settleMs ?? 2000, timeoutMs: settings.timeoutMs ?? 8000 };
+    this.timeouts = { settleMs: settings.settleMs ?? 2000, timeoutMs: settings.timeoutMs ?? 8000 };
   }
 
   /** Calls that overlap take turns. */
@@ -73,12 +74,12 @@ export class Checker {
     return this.runners[0] as CaseRunner;
   }
 
-  private async introduce(): Promise<{ client: Report['client']; examiner: Examiner }> {
-    const client = await runControl(this.first, { ...this.patience, lingerMs: 0 }, this.rules);
+  private async introduce(): Promise<{ client: Report['client']; finder: CauseFinder }> {
+    const client = await runControl(this.first, { ...this.timeouts, lingerMs: 0 }, this.rules);
     const target = { ...this.first.client, ...client };
     return {
       client,
-      examiner: new Examiner(target, this.patience, (rule) => this.rules[rule] === 'off'),
+      finder: new CauseFinder(target, this.timeouts, (rule) => this.rules[rule] === 'off'),
     };
   }
 
@@ -89,25 +90,25 @@ export class Checker {
     let client: Report['client'] = {
       name: this.first.client.name,
       revision: LAST_LEGACY,
-      wire: 'memory',
+      wire: DEFAULT_WIRE,
     };
-    const settings = { ...this.patience, rules: this.rules };
+    const settings = { ...this.timeouts, rules: this.rules };
     const asShard = shard && { shard, plan: describePlan(plan, settings, this.first.client) };
     let tally = new Tally(this.rules);
     const report = (interrupted: boolean): Report =>
       tally.report({ client, seed, ...asShard, ...(interrupted && { interrupted }) }, known);
     try {
       const introduced = await (this.introduced ??= this.introduce());
-      const { examiner } = introduced;
+      const { finder } = introduced;
       ({ client } = introduced);
       const cases = casesFor({ ...this.first.client, ...client });
-      await this.runCases(cases, plan, examiner, tally);
-      if (await this.hasStrayCrash(examiner, tally)) {
+      await this.runCases(cases, plan, finder, tally);
+      if (await this.hasStrayCrash(finder, tally)) {
         const careful = new Tally(this.rules);
-        await this.runCases(cases, plan, examiner, careful);
+        await this.runCases(cases, plan, finder, careful);
         if (crashesIn(careful).length > 0 && !signal?.aborted) tally = careful;
       }
-      await this.shrinkFindings(plan, examiner, tally, known);
+      await this.shrinkFindings(plan, finder, tally, known);
     } catch (error) {
       if (signal?.aborted) return report(true);
       const hasFound = error instanceof UsageError && tally.cases.total > 0;
@@ -117,12 +118,12 @@ export class Checker {
   }
 
   /** Whether a crash came from a timer of an earlier case, so that all must be run again, with care. */
-  private async hasStrayCrash(examiner: Examiner, tally: Tally): Promise<boolean> {
-    if (examiner.lingers) return false;
+  private async hasStrayCrash(finder: CauseFinder, tally: Tally): Promise<boolean> {
+    if (finder.lingers) return false;
     for (const [id, { scenario }] of crashesIn(tally)) {
-      examiner.lingers = true;
+      finder.lingers = true;
       await this.stop();
-      if (!(await examiner.examineFully(this.first, scenario)).found.has(id)) return true;
+      if (!(await finder.examineFully(this.first, scenario)).found.has(id)) return true;
     }
     return false;
   }
@@ -150,7 +151,7 @@ export class Checker {
   private runCases(
     cases: { total: number; at(index: number): PlannedCase },
     plan: Plan,
-    examiner: Examiner,
+    finder: CauseFinder,
     tally: Tally,
   ): Promise<void> {
     const { index: part, count: parts } = plan.shard ?? { index: 1, count: 1 };
@@ -161,7 +162,8 @@ export class Checker {
       const { name, unfit, proves } = planned;
       if (unfit !== undefined) return tally.skip(unfit);
       const scenario = planned.scenario();
-      const outcome = await examiner.examine(runner, scenario);
+      const outcome = await finder.examine(runner, scenario, !!plan.onReasons);
+      plan.onReasons?.(name, outcome.result.reasons ?? []);
       const status = tally.add({ index, name }, scenario, outcome);
       const rule = proves === undefined ? undefined : explain(proves)?.rule;
       const passes = status !== 'fail' && outcome.result.skipped === undefined;
@@ -174,7 +176,7 @@ export class Checker {
 
   private shrinkFindings(
     plan: Plan,
-    examiner: Examiner,
+    finder: CauseFinder,
     tally: Tally,
     known: Set<string>,
   ): Promise<void> {
@@ -183,7 +185,7 @@ export class Checker {
     return this.share(fresh.length, plan.signal, async (number, runner) => {
       const [id, finding] = fresh[number] as (typeof fresh)[number];
       plan.onProgress?.({ done: total, total, findings: tally.findings.size, shrinking: id });
-      Object.assign(finding, await shrink(id, finding, examiner, runner, plan.signal));
+      Object.assign(finding, await shrink(id, finding, finder, runner, plan.signal));
     });
   }
 }

@@ -1,7 +1,15 @@
 import { controlCase } from '#cases';
-import { UsageError, type Report, type RuleId } from '#model';
-import type { CaseRunner, Patience } from './runner.js';
-import type { RuleSettings } from './tally.js';
+import {
+  RULE_IDS,
+  UsageError,
+  applies,
+  unobservedOf,
+  type Observable,
+  type Report,
+  type RuleId,
+  type RuleSettings,
+} from '#model';
+import type { CaseRunner, Timeouts } from './runner.js';
 
 /** With any of these, nothing that follows could be trusted. Other faults are left to the run. */
 const HINTS: Partial<Record<RuleId, string>> = {
@@ -16,36 +24,45 @@ const HINTS: Partial<Record<RuleId, string>> = {
   'client-crashed': 'Run the adapter by itself to see the whole error.',
 };
 
+export function reportedClient(client: Report['client'], observable: Observable): Report['client'] {
+  const unobserved = unobservedOf(observable);
+  return RULE_IDS.every((rule) => applies(rule, unobserved)) ? client : { ...client, unobserved };
+}
+
 /** Runs the control case, which shows the client's revision and wire, or that its adapter is broken. */
 export async function runControl(
   runner: CaseRunner,
-  patience: Patience,
+  timeouts: Timeouts,
   rules: RuleSettings,
 ): Promise<Report['client']> {
-  const { name, wireOnly } = runner.client;
+  const { name, observable } = runner.client;
   const refuse = (problem: string): never => {
+    const hint = observable.steps
+      ? ''
+      : '\nIt gets the URL of a Streamable HTTP server as its last argument.';
     throw new UsageError(
-      `${name} fails the control case (one item in each list, one valid result), so there is no verdict.\n${problem}`,
+      `${name} fails the control case (one item in each list, one valid result), so there is no verdict.\n${problem}${hint}`,
     );
   };
-  const { connectError, sightings, skipped, revision, wire, exercised } = await runner.run(
+  const { connectError, violations, skipped, revision, wire, exercised } = await runner.run(
     controlCase(),
-    patience,
+    timeouts,
   );
-  if (connectError !== undefined) refuse(`connect threw before any handshake: ${connectError}`);
+  if (connectError?.early) refuse(`connect threw before any handshake: ${connectError.message}`);
   // A client that lists and calls rightly, and then hangs or crashes as it closes, can be judged.
   const worked = exercised.includes('catalog-incomplete');
-  const faults = sightings.filter(({ rule, causes }) => {
+  const faults = violations.filter(({ rule, causes }) => {
     if (rules[rule] === 'off') return false;
     return rule === 'client-crashed' ? !worked : causes[0] !== 'on-close';
   });
   for (const [rule, hint] of Object.entries(HINTS)) {
-    const fault = faults.find((sighting) => sighting.rule === rule);
-    if (fault) refuse(`${fault.message}\n${hint}`);
+    const fault = faults.find((violation) => violation.rule === rule);
+    if (fault) refuse(observable.steps ? `${fault.message}\n${hint}` : fault.message);
   }
+  if (connectError) refuse(connectError.message);
   if (skipped !== undefined) refuse(skipped);
   if (!revision || !wire) return refuse('The client never spoke to the server that it was given.');
   if (!worked)
-    refuse(wireOnly ? 'The client read no list to its end.' : 'The client gave no list.');
-  return { name, revision, wire };
+    refuse(observable.entries ? 'The client gave no list.' : 'The client read no list to its end.');
+  return reportedClient({ name, revision, wire }, observable);
 }

@@ -1,5 +1,8 @@
+import type { Verdict } from '#judge';
 import {
+  FULLY_OBSERVABLE,
   LIST_KINDS,
+  type CheckSettings,
   messageOf,
   type ClientUnderTest,
   type Connection,
@@ -7,20 +10,18 @@ import {
 } from '#model';
 import { sleep } from '#server';
 import { checkConnection } from './adapter-check.js';
-import { Asker, CASE_OVER } from './asker.js';
-import { resultOf } from './case-result.js';
-import type { CaseResult, CaseRunner, Patience } from './runner.js';
+import { AdapterRecorder, CASE_OVER } from './adapter-recorder.js';
+import { resultOf, type CaseResult } from './case-result.js';
+import type { CaseOptions, CaseRunner } from './runner.js';
 import { forgetEnvironment, scrub } from './scrub.js';
-import { Stage } from './stage.js';
-import { StepTaker, stepsOf } from './steps.js';
+import { CaseServers } from './case-servers.js';
+import { StepRunner, stepsOf } from './step-runner.js';
 
 const DEFAULT_WATCH_MS = 1000;
 /** How long a client that is already at fault gets to close. */
 const PARTING_MS = 200;
 
-export interface LocalOptions {
-  /** Lets time pass. Under fake timers, pass the function that advances them. */
-  wait?: ((ms: number) => unknown) | undefined;
+interface LocalOptions extends Pick<CheckSettings, 'wait'> {
   /** A `crash` event here, with the error as its `detail`, ends the running case. */
   crashes?: EventTarget | undefined;
 }
@@ -36,95 +37,108 @@ function watchMsOf({ faults = [], neighbours = [] }: Scenario): number {
 
 /** One case, from connect to verdict. */
 class CaseRun {
-  private readonly stage: Stage;
-  private readonly asker: Asker;
+  private readonly servers: CaseServers;
+  private readonly recorder: AdapterRecorder;
   private connection: Connection | undefined;
-  private taker: StepTaker | undefined;
-  private connectError: string | undefined;
+  private steps: StepRunner | undefined;
+  private connectError: CaseResult['connectError'];
   private closing = false;
 
   constructor(
     private readonly client: ClientUnderTest,
     private readonly target: CaseRunner['client'],
     private readonly scenario: Scenario,
-    private readonly patience: Patience,
+    private readonly timeouts: CaseOptions,
     private readonly options: LocalOptions,
   ) {
-    this.stage = new Stage(scenario, target.neighbours);
-    if (client.gateway) this.stage.history.push({ type: 'gateway' });
+    this.servers = new CaseServers(scenario, target.neighbours, timeouts.reasons);
+    this.servers.history.push({ type: 'client', observable: target.observable });
     const limits = {
-      timeoutMs: patience.timeoutMs,
+      timeoutMs: timeouts.timeoutMs,
       watchMs: watchMsOf(scenario),
+      startMs: client.startMs ?? 0,
       advance: options.wait,
     };
-    this.asker = new Asker(this.stage.history, this.stage.reading, limits);
+    this.recorder = new AdapterRecorder(this.servers.history, this.servers.judge, limits);
   }
 
   async run(): Promise<CaseResult> {
-    const { stage, asker, options } = this;
+    const { servers, recorder, options } = this;
     const onCrash = (event: Event): void =>
-      asker.crash('uncaught-error', (event as Event & { detail: unknown }).detail);
+      recorder.crash('uncaught-error', (event as Event & { detail: unknown }).detail);
     options.crashes?.addEventListener('crash', onCrash);
     let finished = false;
+    let verdict: Verdict;
     try {
       await this.play();
       finished = true;
     } catch (error) {
       if (error !== CASE_OVER) throw error;
     } finally {
-      asker.stop();
+      recorder.stop();
       // The verdict is on what happened up to here, not on how the client takes the teardown.
-      stage.reading.end();
-      await stage.close();
+      verdict = servers.judge.end();
+      await servers.close();
       if (!finished) await this.abandon();
       options.crashes?.removeEventListener('crash', onCrash);
     }
-    return this.result();
+    return this.result(verdict);
   }
 
   private async play(): Promise<void> {
-    const { stage, asker, patience, scenario, target } = this;
-    const timersBefore = patience.lingerMs > 0 ? pendingTimers() : 0;
+    const { servers, recorder, timeouts, scenario, target } = this;
+    const timersBefore = timeouts.lingerMs > 0 ? pendingTimers() : 0;
     const [list = 'tools'] = target.lists;
-    const [main, ...neighbours] = stage.endpoints;
-    await asker.ask({ op: 'connect', list }, () =>
+    const [main, ...neighbours] = servers.endpoints;
+    await recorder.ask({ op: 'connect', list }, () =>
       Promise.resolve()
         .then(() => this.client.connect(main as NonNullable<typeof main>, neighbours))
         .then(
           (connection) => this.adopt(checkConnection(connection)),
           (error: unknown) => {
             // A client may also turn down the pinned revision that the handshake answers with.
-            const { handshake, logs } = stage.reading.record;
-            const declined = scenario.revision && logs.every((log) => log.fetches.length === 0);
-            if (!handshake || declined) this.connectError = scrub(messageOf(error));
+            const { handshake, logs } = servers.judge.facts;
+            const declined = scenario.revision && logs.every((log) => log.requests.length === 0);
+            if (!servers.judge.hasEnded)
+              this.connectError = {
+                message: scrub(messageOf(error)),
+                early: !handshake || !!declined,
+              };
             throw error;
           },
         ),
     );
     const { connection } = this;
     if (connection) {
-      const pacing = { settleMs: patience.settleMs, wait: this.options.wait ?? sleep };
-      this.taker = new StepTaker(stage, asker, connection, target.lists, pacing);
-      await this.taker.take(stepsOf(scenario));
-      stage.main.onListRequest = undefined;
-      if (stage.reading.isOver) throw CASE_OVER;
+      const wait = this.options.wait ?? sleep;
+      this.steps = new StepRunner(
+        servers,
+        recorder,
+        connection,
+        target.lists,
+        timeouts.settleMs,
+        wait,
+      );
+      if (target.observable.steps) await this.steps.take(stepsOf(scenario));
+      servers.main.onListRequest(undefined);
+      if (servers.judge.isOver) throw CASE_OVER;
       this.closing = true;
-      await asker.ask({ op: 'close', list }, () => connection.close());
+      await recorder.ask({ op: 'close', list }, () => connection.close());
     }
     for (
       let waited = 0;
-      waited < patience.lingerMs && (waited === 0 || pendingTimers() > timersBefore);
+      waited < timeouts.lingerMs && (waited === 0 || pendingTimers() > timersBefore);
       waited += 5
     ) {
       await sleep(waited === 0 ? 0 : 5);
-      asker.check();
+      recorder.check();
     }
   }
 
   /** A connection that arrives after its case was given up still has to be closed. */
   private adopt(connection: Connection): void {
     this.connection = connection;
-    if (this.stage.reading.hasEnded) void this.closeQuietly();
+    if (this.servers.judge.hasEnded) void this.closeQuietly();
   }
 
   private async closeQuietly(): Promise<void> {
@@ -144,20 +158,16 @@ class CaseRun {
     await this.client.stop?.();
   }
 
-  private result(): CaseResult {
-    const { stage, taker, connectError, scenario, target } = this;
-    const verdict = stage.reading.verdict();
-    verdict.notExercised.push(...(taker?.notExercised ?? []));
-    if (
-      connectError !== undefined &&
-      verdict.sightings.every(({ rule }) => rule === 'catalog-refused')
-    ) {
-      return { sightings: [], exercised: [], notExercised: [], convergedMs: 0, connectError };
-    }
+  private result(verdict: Verdict): CaseResult {
+    const { servers, steps, connectError, scenario, target } = this;
+    verdict.notExercised.push(...(steps?.notExercised ?? []));
+    if (connectError?.early && verdict.violations.every(({ rule }) => rule === 'catalog-refused'))
+      return { violations: [], exercised: [], notExercised: [], convergedMs: 0, connectError };
     const readsNothing = !LIST_KINDS.some((list) => scenario[list] && target.lists.includes(list));
     if (readsNothing && scenario.steps?.length !== 0)
       verdict.skipped ??= 'the client reads none of its lists';
-    return resultOf(stage.history, verdict, taker?.convergedMs);
+    const result = resultOf(servers.history, verdict, steps?.convergedMs);
+    return connectError ? { ...result, connectError: { ...connectError, early: false } } : result;
   }
 }
 
@@ -167,13 +177,14 @@ export function localRunner(client: ClientUnderTest, options: LocalOptions = {})
     name: client.name,
     lists: client.lists ?? ['tools'],
     neighbours: client.neighbours ?? 0,
+    observable: { ...FULLY_OBSERVABLE, failedServers: !client.gateway, ...client.observable },
   };
   forgetEnvironment();
   return {
     client: target,
-    async run(scenario, patience) {
+    async run(scenario, timeouts) {
       if (client.prepare) await client.prepare();
-      return new CaseRun(client, target, scenario, patience, options).run();
+      return new CaseRun(client, target, scenario, timeouts, options).run();
     },
     stop: async () => client.stop?.(),
   };

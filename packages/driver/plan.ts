@@ -11,42 +11,15 @@ import {
   UsageError,
   parseScenario,
   type BaselineEntry,
-  type JsonObject,
+  type CheckPlan,
   type Scenario,
 } from '#model';
 
 export const DEFAULT_SEED = 1;
 const DEFAULT_RUNS = 200;
 
-export interface Progress {
-  done: number;
-  total: number;
-  findings: number;
-  /** The id that is being shrunk. */
-  shrinking?: string;
-}
-
-/** Which cases a run has. */
-export interface Plan {
-  /** Default: 1. */
-  seed?: number | undefined;
-  /** The number of generated cases. Default: 200, or none with `scenarios`. */
-  runs?: number | undefined;
-  /** Whether to run the named cases. Default: `true`, unless there are `scenarios`. */
-  corpus?: boolean | undefined;
-  /** Only these: names from the corpus, or data. */
-  scenarios?: (string | Scenario)[] | undefined;
-  /** Real tool definitions, for the corpus and the generators to lay out. */
-  catalog?: JsonObject[] | undefined;
-  /** One part of the run. `index` counts from 1. */
-  shard?: { index: number; count: number } | undefined;
-  baseline?: BaselineEntry[] | undefined;
-  /** Whether to run the baseline's own scenarios. Default: `true`. */
-  checkStale?: boolean | undefined;
-  /** Ends the run early; the report then has `interrupted`. */
-  signal?: AbortSignal | undefined;
-  onProgress?: ((progress: Progress) => void) | undefined;
-}
+/** A plan whose baseline has been read. */
+export type Plan = Omit<CheckPlan, 'baseline'> & { baseline?: BaselineEntry[] | undefined };
 
 export interface PlannedCase {
   name: string;

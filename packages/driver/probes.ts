@@ -1,10 +1,9 @@
-import type { Match, View } from '#judge';
+import type { Match, Answer } from '#judge';
 import {
   BoundedCache,
   INVALID_KINDS,
   isObject,
   type Item,
-  type Json,
   type JsonObject,
   type Probe,
   type ProbeKind,
@@ -12,6 +11,7 @@ import {
   type Step,
 } from '#model';
 import { withContent } from '#server';
+import { TEXT, resultsFor, structured } from './probe-results.js';
 import { resultFits, toolValues, type ToolValues } from './tool-values.js';
 
 type CallStep = Extract<Step, { do: 'call' }>;
@@ -30,23 +30,24 @@ const THOROUGH: ProbeKind[] = [
 ];
 const UNLISTED_NAME = 'never_listed';
 
-const TEXT: JsonObject = { content: [{ type: 'text', text: 'ok' }] };
-const FAILED: JsonObject = { isError: true, content: [{ type: 'text', text: 'The tool failed.' }] };
-const structured = (value: Json | undefined): JsonObject[] =>
-  value === undefined ? [] : [{ structuredContent: value }];
-
-/** Values on which a tool and a rival disagree, so that the rival's validator in its slot shows. */
-function tellingApart(own: ToolValues, rivals: Item[]): JsonObject[] {
-  return rivals.flatMap((rival) => {
-    const { output } = toolValues(rival);
-    const onlyTheirs = [output.valid, output.oddValid].find(
-      (value) => value !== undefined && resultFits(own, value) === false,
-    );
-    const onlyOurs = Object.values(output.invalid).find(
-      (value) => isObject(value) && resultFits(own, value),
-    );
-    return [...structured(onlyTheirs), ...structured(onlyOurs)];
-  });
+/** Adds whether the probe's values fit each definition of its tool. They were made for `ownKey`. */
+function withFits(
+  call: Omit<Probe, 'resultFits' | 'argumentsFit'>,
+  byKey: Map<string, ToolValues>,
+  ownKey: string,
+): Probe {
+  const probe: Probe = { ...call, resultFits: {}, argumentsFit: {} };
+  for (const [key, values] of byKey) {
+    // Dialects disagree on this value by design, so `fits` is in doubt; its own one is not.
+    const isOwnDialect = call.kind.startsWith('dialect') && key === ownKey;
+    const fits = isOwnDialect
+      ? call.kind === 'dialect-valid'
+      : resultFits(values, call.result.structuredContent);
+    const argumentsFit = values.input.compiles ? values.input.fits(call.arguments) : undefined;
+    if (fits !== undefined) probe.resultFits[key] = fits;
+    if (argumentsFit !== undefined) probe.argumentsFit[key] = argumentsFit;
+  }
+  return probe;
 }
 
 /** Generated cases draw on a few names, and nothing changes a probe. */
@@ -57,14 +58,16 @@ export class ProbeMaker {
   private readonly matches: Match[];
 
   constructor(
-    view: View,
-    /** The latest list before it that had other entries, if any. */
-    private readonly earlier: View | undefined,
+    answer: Answer,
+    /** The list before it, if any. */
+    private readonly earlier: Answer | undefined,
     private readonly scripts: ServerScript[],
     private readonly note: (reason: string) => void,
   ) {
-    const usable = view.shares.filter((share) => !view.refused || share.standing.is === 'whole');
-    this.matches = usable.flatMap((share) => share.matches);
+    const usable = answer.perServer.filter(
+      (entries) => !answer.refused || entries.match.is === 'exact',
+    );
+    this.matches = usable.flatMap((entries) => entries.matches);
   }
 
   *probesFor({ tool, probes, reverse }: CallStep): Generator<Probe> {
@@ -77,12 +80,13 @@ export class ProbeMaker {
     for (const index of reverse ? order.toReversed() : order) {
       const match = matches[index] as Match;
       const { entry, items, log } = match;
-      const isPlain = items.every((item) => item.madeUp) && this.editionsOf(match).length === 1;
+      const editions = this.editionsOf(match);
+      const isPlain = editions.length === 1 && items.every((item) => item.madeUp);
       // Made-up tools differ only in name and place, so the outer two stand for the rest.
       const usual =
         !isPlain || index === order[0] ? THOROUGH : index === order.at(-1) ? LAST : TWINS;
       const make = (): Probe[] =>
-        this.probesOf(match, index, probes ?? usual, probes !== undefined);
+        this.probesOf(match, editions, index, probes ?? usual, probes !== undefined);
       const neighbour = usual === TWINS ? '' : `${usual.length}${this.neighbourOf(index)[0]?.key}`;
       const isReusable = isPlain && !probes && !this.scripts[log.server]?.handlers;
       const made = isReusable
@@ -109,14 +113,17 @@ export class ProbeMaker {
     return [...new Map(all.reverse().map((item) => [item.key, item])).values()].reverse();
   }
 
-  private probesOf(match: Match, index: number, kinds: ProbeKind[], withErrors: boolean): Probe[] {
-    const item = match.items.at(-1) as Item;
-    const editions = this.editionsOf(match).map((edition) => ({
-      edition,
-      values: toolValues(edition),
-    }));
-    const own =
-      editions.find(({ edition }) => edition.key === item.key)?.values ?? toolValues(item);
+  private probesOf(
+    match: Match,
+    editions: Item[],
+    index: number,
+    kinds: ProbeKind[],
+    withErrors: boolean,
+  ): Probe[] {
+    const { entry, log, identity: tool, items } = match;
+    const { key } = items.at(-1) as Item;
+    const byKey = new Map(editions.map((edition) => [edition.key, toolValues(edition)]));
+    const own = byKey.get(key) ?? toolValues(items.at(-1) as Item);
     const { input, output } = own;
     const validArguments = input.compiles ? input.valid : {};
     if (!isObject(validArguments)) {
@@ -134,78 +141,31 @@ export class ProbeMaker {
         `no valid and invalid result for an outputSchema: ${output.reason ?? 'no value was found that breaks it'}`,
       );
     }
-    const valid = !output.compiles
-      ? structured({ value: 1 })
-      : own.hasSchema
-        ? structured(output.valid)
-        : [TEXT];
-
-    const resultsOf = (kind: ProbeKind): JsonObject[] => {
-      if (kind === 'valid' || kind === 'invalid-input') return valid;
-      if (kind === 'odd-valid') return structured(output.oddValid);
-      if (kind === 'dialect-valid') return structured(output.dialectValid);
-      if (kind === 'no-structured-content') return own.hasSchema && output.compiles ? [TEXT] : [];
-      if (kind === 'handler')
-        return this.handlerOf(match).filter((result) => withErrors || result.isError !== true);
-      if (kind === 'unlisted') return [];
-      if (kind === 'other-schema') {
-        const neighbour = this.neighbourOf(index);
-        return tellingApart(
-          own,
-          [...editions.map(({ edition }) => edition), ...neighbour].filter(
-            ({ key }) => key !== item.key,
-          ),
-        );
-      }
-      if (kind !== 'error' && kind !== 'error-with-payload')
-        return structured(output.invalid[kind]);
-      const payload = kind === 'error' ? [{}] : structured(Object.values(output.invalid)[0]);
-      return [...valid, ...payload].map((result) => ({ ...result, ...FAILED }));
-    };
-
+    const { handlers = {} } = this.scripts[log.server] ?? {};
+    const scripted = Object.hasOwn(handlers, tool) ? [handlers[tool] as JsonObject] : [];
+    const resultsOf = resultsFor(
+      own,
+      [...editions, ...this.neighbourOf(index)].filter((rival) => rival.key !== key),
+      scripted.filter((result) => withErrors || result.isError !== true),
+    );
     return kinds.flatMap((kind) => {
       const sent =
         kind === 'invalid-input'
           ? (input.invalid['wrong-type'] ?? input.invalid['missing-field'])
           : validArguments;
       if (!isObject(sent)) return [];
-      return resultsOf(kind).map((result): Probe => {
-        const { entry, log, identity } = match;
-        const probe: Probe = {
-          kind,
-          name: entry.name,
-          server: log.server,
-          tool: identity,
-          arguments: sent,
-          result: withContent(result),
-          resultFits: {},
-          argumentsFit: {},
-        };
-        for (const { edition, values } of editions) {
-          // Dialects disagree on this value by design, so `fits` is in doubt; its own one is not.
-          const isOwnDialect = kind.startsWith('dialect') && edition.key === item.key;
-          const fits = isOwnDialect
-            ? kind === 'dialect-valid'
-            : resultFits(values, result.structuredContent);
-          const argumentsFit = values.input.compiles ? values.input.fits(sent) : undefined;
-          if (fits !== undefined) probe.resultFits[edition.key] = fits;
-          if (argumentsFit !== undefined) probe.argumentsFit[edition.key] = argumentsFit;
-        }
-        return probe;
-      });
+      const call = { kind, name: entry.name, server: log.server, tool, arguments: sent };
+      return resultsOf(kind).map((result) =>
+        withFits({ ...call, result: withContent(result) }, byKey, key),
+      );
     });
-  }
-
-  private handlerOf({ log, identity }: Match): JsonObject[] {
-    const { handlers } = this.scripts[log.server] ?? {};
-    return handlers && Object.hasOwn(handlers, identity) ? [handlers[identity] as JsonObject] : [];
   }
 
   /** A tool that has left the list if there is one, else a name that was never on it. */
   private unlisted(): Probe {
     const listed = new Set(this.matches.map(({ entry }) => entry.name));
-    const gone = this.earlier?.shares
-      .flatMap((share) => share.matches)
+    const gone = this.earlier?.perServer
+      .flatMap((entries) => entries.matches)
       .find(
         ({ entry, log, identity }) =>
           !listed.has(entry.name) && !log.current.byIdentity.has(identity),

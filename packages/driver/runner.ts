@@ -1,8 +1,8 @@
-import type { ListKind, Scenario, TraceLine } from '#model';
-import type { Sighting, Verdict } from '#judge';
+import type { ListKind, Observable, Scenario } from '#model';
+import type { CaseResult } from './case-result.js';
 
 /** How long the driver waits for a client, in milliseconds. */
-export interface Patience {
+export interface Timeouts {
   /** For an announced change to show in `list`. */
   settleMs: number;
   /** For an answer, while nothing happens on the wire. */
@@ -11,24 +11,16 @@ export interface Patience {
   lingerMs: number;
 }
 
-export interface TracedSighting extends Sighting {
-  trace: TraceLine[];
-}
-
-/** Plain JSON, so that it can come from another process. */
-export interface CaseResult extends Omit<Verdict, 'sightings'> {
-  sightings: TracedSighting[];
-  /** The longest that a change took to show. */
-  convergedMs: number;
-  /** What `connect` threw before any handshake. */
-  connectError?: string;
+export interface CaseOptions extends Timeouts {
+  /** Whether the result is to say why each answer passed. */
+  reasons?: boolean;
 }
 
 /** Runs cases against one client, one at a time, here or in another process. */
 export interface CaseRunner {
-  client: { name: string; lists: ListKind[]; neighbours: number; wireOnly?: true };
+  client: { name: string; lists: ListKind[]; neighbours: number; observable: Observable };
   /** Throws a `UsageError` if the adapter is broken. */
-  run(scenario: Scenario, patience: Patience): Promise<CaseResult>;
+  run(scenario: Scenario, options: CaseOptions): Promise<CaseResult>;
   /** Ends what the runner keeps between cases. `run` may follow it. */
   stop(): Promise<void>;
 }

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { corpus } from '#cases';
-import type { Report } from '#model';
-import type { Settings } from './checker.js';
+import type { Report, CheckSettings } from '#model';
 import { extentOf, type Plan } from './plan.js';
 import type { CaseRunner } from './runner.js';
 
@@ -13,7 +12,7 @@ const digest = (list: unknown[] | undefined): string =>
 /** All that decides a run's cases and verdicts, beside the seed and the client's name. */
 export function describePlan(
   plan: Plan,
-  { rules = {}, settleMs, timeoutMs }: Settings,
+  { rules = {}, settleMs, timeoutMs }: CheckSettings,
   { lists, neighbours }: CaseRunner['client'],
 ): NonNullable<Report['plan']> {
   const { runs, withCorpus } = extentOf(plan);

@@ -1,29 +1,30 @@
 import { fastCheck, scenarios, withoutEmptyPages } from '#cases';
 import { digest, type Scenario } from '#model';
-import { sizeOf, type Examiner } from './examiner.js';
-import type { CaseRunner, TracedSighting } from './runner.js';
+import { sizeOf, type CauseFinder } from './cause-finder.js';
+import type { TracedViolation } from './case-result.js';
+import type { CaseRunner } from './runner.js';
 
 /** Shrinking stops after this much work, in pages and items run. Not time: runs must repeat. */
-const WORK_LIMITS = { memory: 15_000, http: 3000, stdio: 3000 };
+const WORK_LIMITS = { inProcess: 15_000, overBytes: 3000 };
 const WORK_PER_CASE = 20;
 
 export interface Example {
   scenario: Scenario;
-  sighting: TracedSighting;
+  violation: TracedViolation;
 }
 
 /** The smallest scenario that was found to show the same id. */
 export async function shrink(
   id: string,
   first: Example,
-  examiner: Examiner,
+  finder: CauseFinder,
   runner: CaseRunner,
   signal: AbortSignal | undefined,
 ): Promise<Example> {
   const { name: _name, description: _description, $schema: _schema, ...start } = first.scenario;
   const tried = new Set<string>();
   let best: Example = { ...first, scenario: start };
-  const limit = WORK_LIMITS[examiner.target.wire ?? 'memory'];
+  const limit = finder.carriesBytes ? WORK_LIMITS.overBytes : WORK_LIMITS.inProcess;
   let work = 0;
   let stopped: { error: unknown } | undefined;
 
@@ -34,9 +35,9 @@ export async function shrink(
     tried.add(key);
     work += WORK_PER_CASE + sizeOf(scenario);
     try {
-      const sighting = (await examiner.examineBriefly(runner, scenario)).found.get(id);
-      if (sighting) best = { scenario, sighting };
-      return !sighting;
+      const violation = (await finder.examineBriefly(runner, scenario)).found.get(id);
+      if (violation) best = { scenario, violation };
+      return !violation;
     } catch (error) {
       // To fast-check a throw would be one more failing case.
       stopped = { error };
@@ -56,9 +57,9 @@ export async function shrink(
   if (stopped) throw stopped.error;
 
   // What brief waits showed must hold under the full ones, or the replay would not.
-  if (signal?.aborted || best.sighting === first.sighting) return { ...first, scenario: start };
-  const needsFullWait = best.sighting.restsOnWait || best.scenario.steps || best.scenario.changes;
+  if (signal?.aborted || best.violation === first.violation) return { ...first, scenario: start };
+  const needsFullWait = best.violation.restsOnWait || best.scenario.steps || best.scenario.changes;
   if (!needsFullWait) return best;
-  const sighting = (await examiner.examineFully(runner, best.scenario)).found.get(id);
-  return sighting ? { scenario: best.scenario, sighting } : { ...first, scenario: start };
+  const violation = (await finder.examineFully(runner, best.scenario)).found.get(id);
+  return violation ? { scenario: best.scenario, violation } : { ...first, scenario: start };
 }

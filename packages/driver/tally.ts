@@ -7,16 +7,14 @@ import {
   type Finding,
   type Report,
   type RuleId,
-  type RuleSetting,
+  type RuleSettings,
   type RuleStatus,
   type Scenario,
   type Severity,
 } from '#model';
-import type { Outcome } from './examiner.js';
-import type { CaseResult } from './runner.js';
+import type { NamedResult } from './cause-finder.js';
+import type { CaseResult } from './case-result.js';
 import type { Example } from './shrink.js';
-
-export type RuleSettings = Partial<Record<RuleId, RuleSetting>>;
 
 export interface Tallied extends Example {
   count: number;
@@ -58,7 +56,7 @@ export class Tally {
   add(
     firstCase: Finding['firstCase'],
     scenario: Scenario,
-    { result, found }: Outcome,
+    { result, found }: NamedResult,
   ): 'pass' | 'skipped' | Severity {
     const severities = [...found.keys()].map((id) => this.severityOf(id));
     const status = severities.includes('fail')
@@ -72,14 +70,14 @@ export class Tally {
       ...result.notExercised,
       ...(result.skipped === undefined ? [] : [result.skipped]),
     ]);
-    for (const [id, sighting] of found) {
+    for (const [id, violation] of found) {
       const known = this.findings.get(id);
       const count = (known?.count ?? 0) + 1;
       const isEarlier = !known || firstCase.index < known.firstCase.index;
       this.findings.set(
         id,
         isEarlier
-          ? { count, firstCase, scenario, sighting, revision: result.revision }
+          ? { count, firstCase, scenario, violation, revision: result.revision }
           : { ...known, count },
       );
     }
@@ -92,18 +90,18 @@ export class Tally {
   ): Report {
     const findings = [...this.findings]
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([id, { count, firstCase, scenario, sighting, revision }]): Finding => ({
+      .map(([id, { count, firstCase, scenario, violation, revision }]): Finding => ({
         id,
-        rule: sighting.rule,
+        rule: violation.rule,
         severity: this.severityOf(id),
         basis: basisOf(id, revision ?? head.client.revision),
-        message: sighting.message,
+        message: violation.message,
         count,
         firstCase,
         // Through JSON, so that the report holds nothing that its file would not.
         scenario: JSON.parse(JSON.stringify({ pagewalk: FORMAT_VERSION, ...scenario })) as Scenario,
-        subject: sighting.subject,
-        trace: sighting.trace,
+        subject: violation.subject,
+        trace: violation.trace,
         ...(known.has(id) && { known: true }),
       }));
     const statusOf = (rule: RuleId): RuleStatus => {

@@ -1,15 +1,14 @@
 import { fileURLToPath } from 'node:url';
-import { Checker, type Plan, type Settings } from '#driver';
-import { UsageError, type Report } from '#model';
-import { isFile, safeText, withBaseline, type BaselineOptions } from '#report';
+import { Checker } from '#driver';
+import { UsageError, type CheckPlan, type CheckSettings, type Report } from '#model';
+import { isFile, safeText, withBaseline } from '#report';
 import type { ChildOptions } from './child.js';
 import type { ClientSource } from './client-source.js';
 import { IsolatedRunner } from './isolated-runner.js';
 
 const MAX_JOBS = 64;
 
-export interface IsolatedCheckOptions
-  extends Omit<Plan, 'baseline'>, BaselineOptions, Settings, ChildOptions {
+export interface IsolatedCheckOptions extends CheckPlan, CheckSettings, ChildOptions {
   /** How many child processes run cases side by side. Default: 1. */
   jobs?: number | undefined;
   /** Every child has loaded the client. */

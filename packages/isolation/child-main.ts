@@ -22,14 +22,6 @@ let runner: CaseRunner | undefined;
 let loading: ClientSource | undefined;
 let running = false;
 
-async function load(source: ClientSource): Promise<CaseRunner> {
-  if (source.kind === 'command') {
-    const { commandRunner } = await import('./command-runner.js');
-    return commandRunner(source.command, source.lists);
-  }
-  return localRunner(await loadClient(source), { crashes });
-}
-
 async function stop(): Promise<never> {
   await Promise.allSettled([runner?.stop()]);
   return exit(0);
@@ -41,7 +33,8 @@ async function answer(request: ChildRequest): Promise<ChildReply> {
     loading = request.source;
     // With nothing else to wait for, `beforeExit` shows an import that can never finish.
     process.channel?.unref();
-    runner = await load(request.source).finally(() => process.channel?.ref());
+    const client = await loadClient(request.source).finally(() => process.channel?.ref());
+    runner = localRunner(client, { crashes });
     loading = undefined;
     return { type: 'loaded', client: runner.client };
   }
@@ -49,7 +42,7 @@ async function answer(request: ChildRequest): Promise<ChildReply> {
   const before = cpuMs();
   running = true;
   try {
-    const result = await runner!.run(request.scenario, request.patience);
+    const result = await runner!.run(request.scenario, request.options);
     return { type: 'result', result, cpuMs: cpuMs() - before };
   } finally {
     running = false;

@@ -1,10 +1,10 @@
-import type { CaseResult, CaseRunner, Patience } from '#driver';
+import type { CaseOptions, CaseResult, CaseRunner } from '#driver';
 import type { Scenario } from '#model';
 import type { ClientSource } from './client-source.js';
 
 export type ChildRequest =
   | { op: 'load'; source: ClientSource }
-  | { op: 'run'; scenario: Scenario; patience: Patience; allowanceMs: number }
+  | { op: 'run'; scenario: Scenario; options: CaseOptions; allowanceMs: number }
   | { op: 'stop' };
 
 export type ChildReply =

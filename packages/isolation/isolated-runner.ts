@@ -1,4 +1,4 @@
-import { lostCase, type CaseResult, type CaseRunner, type Patience } from '#driver';
+import { lostCase, type CaseResult, type CaseRunner, type CaseOptions } from '#driver';
 import { UsageError, type Scenario } from '#model';
 import { settlesWithin } from '#process';
 import { allowanceFor } from './allowance.js';
@@ -19,12 +19,13 @@ interface IsolationOptions extends ChildOptions {
 }
 
 function resultOf(loss: Loss): CaseResult {
-  if (loss.type === 'crashed') return lostCase('client-crashed/uncaught-error', loss.message);
+  if (loss.type === 'crashed') return lostCase('client-crashed', 'uncaught-error', loss.message);
   if (loss.type === 'exited') {
-    return lostCase('client-crashed/exit', `The client's process ${loss.how}.`);
+    return lostCase('client-crashed', 'exit', `The client's process ${loss.how}.`);
   }
   return lostCase(
-    'client-hung/spinning',
+    'client-hung',
+    'spinning',
     'The client did not yield to the event loop within the time-out.',
   );
 }
@@ -72,20 +73,20 @@ export class IsolatedRunner implements CaseRunner {
     throw new UsageError(`${labelOf(this.#source)}: ${cause}`);
   }
 
-  async run(scenario: Scenario, given: Patience): Promise<CaseResult> {
+  async run(scenario: Scenario, given: CaseOptions): Promise<CaseResult> {
     const lingerMs = Math.max(given.lingerMs, this.#options.lingers ? LINGER_MS : 0);
-    const patience = { ...given, lingerMs };
+    const options = { ...given, lingerMs };
     const extraMs = this.#child ? 0 : 2 * (this.#warmUpMs ?? 0);
-    const allowanceMs = allowanceFor(scenario, patience.timeoutMs) + extraMs;
+    const allowanceMs = allowanceFor(scenario, options.timeoutMs) + extraMs;
     const child = this.#child ?? (await this.start());
-    const reply = await child.ask({ op: 'run', scenario, patience, allowanceMs });
+    const reply = await child.ask({ op: 'run', scenario, options, allowanceMs });
     this.#options.signal?.throwIfAborted();
     if (reply.type === 'error') throw errorOf(reply);
     if (reply.type === 'loaded') throw new Error('The child answered another request.');
     if (reply.type === 'result') {
       this.#warmUpMs ??= reply.cpuMs;
       // Whatever threw may throw again. Without lingering, the driver runs all cases anew anyway.
-      const crashed = reply.result.sightings.some(({ rule }) => rule === 'client-crashed');
+      const crashed = reply.result.violations.some(({ rule }) => rule === 'client-crashed');
       if (crashed && lingerMs > 0) await this.stop();
       return reply.result;
     }

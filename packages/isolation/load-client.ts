@@ -8,16 +8,15 @@ import { describeLoadError } from './load-error.js';
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 
 /** The adapter of a client. It runs the user's code, so only the child process calls it. */
-export async function loadClient(
-  source: Exclude<ClientSource, { kind: 'command' }>,
-): Promise<ClientUnderTest> {
+export async function loadClient(source: ClientSource): Promise<ClientUnderTest> {
   if (source.kind === 'file') {
     const adapter = await importAdapter(source.path);
     if (adapter !== undefined) return checkAdapter(adapter, source.path);
     throw new UsageError(`${source.path}: no default export; write \`export default adapter\``);
   }
-  const { builtInClient, worker } = await import('#adapters');
+  const { builtInClient, oneShot, worker } = await import('#adapters');
   if (source.kind === 'worker') return worker(source.command);
+  if (source.kind === 'command') return oneShot(source.command, source.lists);
   return builtInClient(source.name, { ...source.options, from: process.cwd() });
 }
 

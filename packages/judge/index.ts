@@ -1,6 +1,4 @@
-export type { Match } from './matching.js';
-export { Reading, judge } from './reading.js';
+export type { Answer } from './facts/answer.js';
+export type { Match } from './facts/matching.js';
+export { Judge, judge, type Verdict, type Violation } from './judge.js';
 export { traceOf } from './trace.js';
-export type { Sighting, Verdict } from './verdict.js';
-export type { View } from './view.js';
-export { judgeWire } from './wire.js';

@@ -8,9 +8,10 @@ import type {
   Probe,
   TraceLine,
 } from '#model';
-import { cut, type Sighting } from './verdict.js';
+import type { About } from './outcome.js';
+import { cut } from './text.js';
 
-/** A longer story keeps this many lines from its start, and from around its fault. */
+/** A longer trace keeps this many lines from its start, and from around its fault. */
 const HEAD = 8;
 const TAIL = 16;
 const TWINS = ['valid', 'wrong-type'];
@@ -32,14 +33,14 @@ function resultOf({ result, resultFits }: Probe): 'valid' | 'invalid' | 'error' 
 
 function answerLine(
   { op, list, probe }: AskEvent,
-  { entries, error, incomplete }: AnswerEvent,
+  { entries, error, incomplete, unknown }: AnswerEvent,
   arrived: boolean,
 ): TraceLine | undefined {
   const problem = error ?? (incomplete && 'incomplete');
   const outcome = problem === undefined ? {} : { error: problem };
   if (probe) {
     const { server, tool, kind } = probe;
-    const accepted = error === undefined;
+    const accepted = error === undefined && !unknown;
     return {
       type: 'call',
       server,
@@ -48,6 +49,7 @@ function answerLine(
       result: resultOf(probe),
       arrived,
       accepted,
+      ...(unknown && { unknown }),
       ...outcome,
     };
   }
@@ -57,7 +59,7 @@ function answerLine(
 }
 
 /** Turns events into lines, one at a time. */
-class Narrator {
+class TraceWriter {
   private readonly cursors = new Map<number, Json | undefined>();
   private readonly asks = new Map<number, AskEvent>();
   private arrived = false;
@@ -134,9 +136,9 @@ function dropRepeatedWalk(lines: TraceLine[]): void {
     lines.length = start;
 }
 
-/** The story of a sighting: what led to it, and for a call the probes of the same step. */
-export function traceOf(history: History, { at, subject }: Sighting): TraceLine[] {
-  const narrator = new Narrator();
+/** The trace of a violation: what led to it, and for a call the probes of the same step. */
+export function traceOf(history: History, { at, subject }: About): TraceLine[] {
+  const writer = new TraceWriter();
   const lines: TraceLine[] = [];
   let polling = false;
   let afterFault = 0;
@@ -146,7 +148,7 @@ export function traceOf(history: History, { at, subject }: Sighting): TraceLine[
     if (event.type === 'ask' && event.op !== 'peek') polling = event.poll === true;
     if (event.type === 'ask' && event.poll) dropPreviousAsk(lines, event);
     if (event.type === 'answer' && polling) dropRepeatedWalk(lines);
-    const line = narrator.lineFor(event);
+    const line = writer.lineFor(event);
     if (index === at) {
       const marked = line ?? lines.pop();
       if (marked) lines.push({ ...marked, fault: true });

@@ -1,9 +1,12 @@
-import type { Checker, LocalOptions, Plan, Settings } from '#driver';
-import { UsageError, type ClientUnderTest, type Report } from '#model';
-import { withBaseline, type BaselineOptions } from '#report';
-
-export type CheckPlan = Omit<Plan, 'baseline'> & BaselineOptions;
-export type CheckSettings = Settings & Pick<LocalOptions, 'wait'>;
+import type { Checker } from '#driver';
+import {
+  UsageError,
+  type CheckPlan,
+  type CheckSettings,
+  type ClientUnderTest,
+  type Report,
+} from '#model';
+import { withBaseline } from '#report';
 
 export interface CheckOptions extends CheckPlan, CheckSettings {
   /** For an adapter file: how many child processes run cases side by side. Default: 1. */
@@ -22,6 +25,7 @@ const OPTIONS: Record<keyof CheckOptions, true> = {
   checkStale: true,
   signal: true,
   onProgress: true,
+  onReasons: true,
   rules: true,
   settleMs: true,
   timeoutMs: true,

@@ -1,7 +1,8 @@
 export { paginator } from '#adapters';
 export { corpus, listings, namedCase, scenarios, type NamedCase, type Target } from '#cases';
-export type { Progress } from '#driver';
+export { judge, type Verdict, type Violation } from '#judge';
 export {
+  UNKNOWN_OUTCOME,
   UsageError,
   explain,
   failed,
@@ -9,6 +10,8 @@ export {
   marked,
   paged,
   type Change,
+  type CheckPlan,
+  type CheckSettings,
   type ClientUnderTest,
   type Connection,
   type Endpoint,
@@ -19,7 +22,9 @@ export {
   type HistoryEvent,
   type ListKind,
   type Listing,
+  type Observable,
   type Page,
+  type Progress,
   type Report,
   type Revision,
   type RuleId,
@@ -32,11 +37,4 @@ export {
 } from '#model';
 export { renderFinding, renderHtml, renderJson, renderJunit, renderTerminal } from '#report';
 export { fakeServer, type FakeServer, type Hold } from '#server';
-export {
-  check,
-  createChecker,
-  type CheckOptions,
-  type CheckPlan,
-  type CheckSettings,
-  type ClientChecker,
-} from './check.js';
+export { check, createChecker, type CheckOptions, type ClientChecker } from './check.js';

@@ -1,3 +1,4 @@
+import type { Observable } from './observable.js';
 import type { ListKind } from './protocol.js';
 
 /* oxlint-disable typescript/no-explicit-any -- only `any` fits the message types of every SDK */
@@ -45,7 +46,7 @@ export interface Entry {
 export interface Connection {
   /** What the application would use now. A throw is a refusal, and so is `incomplete`. */
   list(kind: ListKind): Promise<Entry[] | { entries: Entry[]; incomplete: true }>;
-  /** Calls a tool by the name that `list` gave. A throw is a rejection. */
+  /** Calls a tool by the name that `list` gave. A throw is a rejection; see `UNKNOWN_OUTCOME`. */
   call?(name: string, args: Record<string, unknown>): Promise<unknown>;
   /** What is visible right now, without waiting. */
   peek?(kind: ListKind): Entry[];
@@ -65,8 +66,12 @@ export interface ClientUnderTest {
   lists?: ListKind[];
   /** For a host or gateway: how many further servers it joins. */
   neighbours?: number;
-  /** It speaks MCP to its own clients, and so has no way to say that one of its servers failed. */
+  /** What the adapter can show of the client. Default: all. A rule that needs more is left out. */
+  observable?: Partial<Observable>;
+  /** Short for `observable: { failedServers: false }`, which holds for any client that speaks MCP. */
   gateway?: boolean;
+  /** Time on top of the time-out for a client that is slow to send its first message. */
+  startMs?: number;
   /** Awaited before each case, outside the watchdog: starts again what `stop` ended. */
   prepare?(): Promise<void>;
   connect(server: Endpoint, neighbours: Endpoint[]): Promise<Connection>;

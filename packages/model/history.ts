@@ -1,7 +1,10 @@
 import type { Item, LaidOutPage } from './definitions.js';
+import type { FailureReason } from './faults.js';
 import type { Json, JsonObject } from './json.js';
-import type { ListKind, Revision, Wire } from './protocol.js';
-import type { FaultType, ProbeKind } from './scenario-schema.js';
+import type { Observable } from './observable.js';
+import type { ListKind, Revision } from './protocol.js';
+import type { ProbeKind } from './scenario-schema.js';
+import type { Wire } from './wires.js';
 
 /** Everything that happened in one case, in order. Servers are numbered from 0. */
 export type History = HistoryEvent[];
@@ -55,8 +58,6 @@ export interface PageEvent extends OnList {
   ttlMs: number;
 }
 
-export type FailureReason = Exclude<FaultType, 'identity'> | 'unknown-cursor';
-
 export interface FailureEvent extends OnList {
   type: 'failure';
   request: number;
@@ -93,8 +94,8 @@ export type DriverEvent =
   | { type: 'settled'; list: ListKind }
   /** A schema of this item does not compile, or not in every dialect. */
   | { type: 'uncompilable'; key: string; schema: 'inputSchema' | 'outputSchema' }
-  /** The client is a gateway. */
-  | { type: 'gateway' }
+  /** What the driver can observe of the client. Without this event, only the wire is known. */
+  | { type: 'client'; observable: Observable }
   | { type: 'hung'; ask: number }
   | { type: 'crashed'; cause: 'exit' | 'uncaught-error'; error: string };
 
@@ -142,4 +143,6 @@ export interface AnswerEvent {
   incomplete?: true;
   /** Present if the adapter threw. */
   error?: string;
+  /** The adapter could not tell whether the client accepted the result of a call. */
+  unknown?: true;
 }

@@ -59,6 +59,3 @@ export const ERROR_CODES = {
   headerMismatch: -32020,
   unsupportedVersion: -32022,
 } as const;
-
-export const WIRES = ['memory', 'http', 'stdio'] as const;
-export type Wire = (typeof WIRES)[number];

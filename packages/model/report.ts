@@ -1,7 +1,9 @@
 import type { Json, JsonObject } from './json.js';
-import type { ListKind, Revision, Wire } from './protocol.js';
+import type { Observable } from './observable.js';
+import type { ListKind, Revision } from './protocol.js';
 import type { Basis, RuleId, Severity } from './rules.js';
 import type { ProbeKind, Scenario } from './scenario-schema.js';
+import type { Wire } from './wires.js';
 
 /** The first few names of a page or an answer, and how many there are in all. */
 export interface Names {
@@ -9,7 +11,7 @@ export interface Names {
   total: number;
 }
 
-/** One line of a finding's story. `fault` marks the line where the client went wrong. */
+/** One line of a finding's trace. `fault` marks the line where the client went wrong. */
 export type TraceLine = { fault?: true } & (
   | {
       type: 'page';
@@ -41,6 +43,8 @@ export type TraceLine = { fault?: true } & (
       result: 'valid' | 'invalid' | 'error';
       arrived: boolean;
       accepted: boolean;
+      /** It could not be told whether the client accepted the result. */
+      unknown?: true;
       error?: string;
     }
   /** A wait, a hang, a crash, or lines left out. */
@@ -79,7 +83,13 @@ export type RuleStatus = 'pass' | 'warn' | 'fail' | 'off' | 'not-exercised';
 /** Holds no time, port or path. Findings are sorted by id, and the keys of counts by name. */
 export interface Report {
   pagewalk: 1;
-  client: { name: string; revision: Revision; wire: Wire };
+  client: {
+    name: string;
+    revision: Revision;
+    wire: Wire;
+    /** What could not be observed of it. Present if that leaves a rule out. */
+    unobserved?: (keyof Observable)[];
+  };
   seed: number;
   /** Present in the report of one shard. `index` counts from 1. */
   shard?: { index: number; count: number };

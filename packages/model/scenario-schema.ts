@@ -1,21 +1,9 @@
 import * as v from 'valibot';
+import { FAULT_TYPES } from './faults.js';
 import { isObject } from './json.js';
 import { LIST_KINDS, REVISIONS } from './protocol.js';
 
 export const FORMAT_VERSION = 1;
-
-export const FAULT_TYPES = [
-  'error',
-  'silence',
-  'malformed',
-  'close',
-  'expire-cursors',
-  'expire-session',
-  'reconnect',
-  'http-status',
-  'drop-stream',
-  'identity',
-] as const;
 
 /** The ways in which a value is made to break its schema. */
 export const INVALID_KINDS = [
@@ -180,6 +168,5 @@ export type ItemScript = v.InferInput<typeof item>;
 export type Change = v.InferInput<typeof changeSchema>;
 export type TriggeredChange = v.InferInput<typeof triggeredChange>;
 export type Fault = v.InferInput<typeof fault>;
-export type FaultType = (typeof FAULT_TYPES)[number];
 export type Step = v.InferInput<typeof step>;
 export type ProbeKind = (typeof PROBE_KINDS)[number];

@@ -1,6 +1,6 @@
 import { LISTS, type TraceLine } from '#model';
 import { htmlText } from './html-page.js';
-import * as story from './story.js';
+import * as words from './trace-words.js';
 
 const [APPLICATION, CLIENT, FIRST_SERVER] = [0, 1, 2];
 
@@ -14,15 +14,15 @@ interface Shape {
 
 function callRows(line: Extract<TraceLine, { type: 'call' }>): Shape[][] {
   const server = FIRST_SERVER + line.server;
-  const misuse = story.misuseText(line);
-  const text = `call(${story.nameText(line.tool)})${misuse ? `, ${misuse}` : ''}`;
+  const misuse = words.misuseText(line);
+  const text = `call(${words.nameText(line.tool)})${misuse ? `, ${misuse}` : ''}`;
   const ask: Shape = { from: APPLICATION, to: CLIENT, text };
-  const outcome = story.outcomeText(line);
+  const outcome = words.outcomeText(line);
   const answer: Shape = { from: CLIENT, to: APPLICATION, reply: true, text: outcome };
   if (!line.arrived) return [[ask, { from: server, text: 'the call never arrived' }], [answer]];
   return [
     [ask, { from: CLIENT, to: server, text: 'tools/call' }],
-    [answer, { from: server, to: CLIENT, reply: true, text: story.resultText(line) }],
+    [answer, { from: server, to: CLIENT, reply: true, text: words.resultText(line) }],
   ];
 }
 
@@ -31,21 +31,21 @@ function rowsOf(line: TraceLine): Shape[][] {
   if (line.type === 'call') return callRows(line);
   if (line.type === 'answer') {
     const list = line.op === 'connect' || line.op === 'close' ? '' : line.list;
-    const text = `${line.op}(${list}) ${story.answerText(line)}`;
+    const text = `${line.op}(${list}) ${words.answerText(line)}`;
     return [[{ from: CLIENT, to: APPLICATION, reply: true, text }]];
   }
   const server = FIRST_SERVER + line.server;
   if (line.type === 'change') {
-    return [[{ from: server, text: `${line.list} change to ${story.namesText(line.items)}` }]];
+    return [[{ from: server, text: `${line.list} change to ${words.namesText(line.items)}` }]];
   }
   if (line.type === 'notification') {
-    const text = `${LISTS[line.list].capability}/${story.notificationText(line)}`;
+    const text = `${LISTS[line.list].capability}/${words.notificationText(line)}`;
     return [[{ from: server, to: CLIENT, text }]];
   }
-  const request = `${LISTS[line.list].method}, ${story.cursorText(line.cursor)}`;
+  const request = `${LISTS[line.list].method}, ${words.cursorText(line.cursor)}`;
   const reply = line.items
-    ? `${story.pageText(line)}: ${story.namesText(line.items)}; ${story.nextText(line.next)}`
-    : story.failureText(line);
+    ? `${words.pageText(line)}: ${words.namesText(line.items)}; ${words.nextText(line.next)}`
+    : words.failureText(line);
   return [
     [{ from: CLIENT, to: server, text: request }],
     [{ from: server, to: CLIENT, reply: true, text: reply }],
@@ -66,12 +66,12 @@ function drawShape({ text, from, to, reply }: Shape, row: number, lanes: string[
 /** A trace as a sequence diagram. It is HTML, not a picture, so text wraps and can be searched. */
 export function renderDiagram(trace: TraceLine[]): string {
   if (trace.length === 0) return '';
-  const servers = story.serversIn(trace);
+  const servers = words.serversIn(trace);
   const lanes = ['Application', 'Client'].concat(
     Array.from({ length: servers }, (_, at) => (servers > 1 ? `Server ${at + 1}` : 'Server')),
   );
   const heads = lanes.map((lane) => `<div class="lane" style="grid-column:span 2">${lane}</div>`);
-  const lines = story.withoutRepeats(trace).map((line) => {
+  const lines = words.withoutRepeats(trace).map((line) => {
     const shapes = rowsOf(line).flatMap((row, at) => row.map((one) => drawShape(one, at, lanes)));
     const opening = line.fault ? '<li class="fault"><span class="mark">FAULT</span>' : '<li>';
     return `${opening}${shapes.join('')}</li>`;

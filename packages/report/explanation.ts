@@ -8,7 +8,6 @@ import {
   type Explanation,
   type RuleId,
 } from '#model';
-import { NEEDS } from './summary.js';
 import { jsonText } from './text.js';
 
 const LEVELS = {
@@ -64,9 +63,9 @@ export function renderExplanation(id: string): string {
   const rule = isRuleId(id) ? id : one?.rule;
   if (!rule) throw unknownId(id);
   const explanations = one ? [one] : explainRule(rule);
-  const { severity, meaning } = RULES[rule];
+  const { severity, meaning, needs } = RULES[rule];
   const blocks = [
-    [`${rule} (default: ${severity})`, `  ${meaning}`, `  Needs ${NEEDS[rule]}.`],
+    [`${rule} (default: ${severity})`, `  ${meaning}`, `  Needs ${needs}.`],
     ...explanations.map(findingText),
     legend(explanations),
   ];
@@ -80,7 +79,7 @@ function markdownTable(headings: string[], rows: string[][]): string {
 }
 
 function ruleSection(rule: RuleId): string {
-  const { severity, meaning } = RULES[rule];
+  const { severity, meaning, needs } = RULES[rule];
   const rows = explainRule(rule).map((explanation) => [
     `\`${explanation.id.slice(rule.length + 1)}\`${explanation.mild ? ' (warns)' : ''}`,
     explanation.diagnosis,
@@ -89,7 +88,7 @@ function ruleSection(rule: RuleId): string {
   ]);
   return [
     `## ${rule}`,
-    `${meaning} Default: ${severity}. It needs ${NEEDS[rule]}.`,
+    `${meaning} Default: ${severity}. It needs ${needs}.`,
     markdownTable(['Cause', 'Diagnosis', 'Usual fix', 'Basis'], rows),
   ].join('\n\n');
 }

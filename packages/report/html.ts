@@ -14,7 +14,7 @@ export function renderFindingHtml(finding: Finding, anchor = slugOf(finding.id))
   const id = htmlText(anchor);
   const file = code(`${slugOf(finding.id)}.json`);
   return `<section class="finding" id="${id}">
-<h3>${htmlBadge(summary.standingOf(finding))} <a href="#${id}">${htmlText(finding.id)}</a></h3>
+<h3>${htmlBadge(summary.statusOf(finding))} <a href="#${id}">${htmlText(finding.id)}</a></h3>
 <p class="soft">Basis: ${htmlText(summary.basisText(finding.basis))}. Seen in ${htmlText(summary.seenText(finding))}.</p>
 <p>${htmlText(finding.message)} ${htmlProse(explanation?.diagnosis ?? '')}</p>
 ${renderDiagram(finding.trace)}
@@ -31,11 +31,11 @@ function section(title: string, rows: unknown[], html: string): string {
 }
 
 function findingsSection(report: Report): string {
-  const findings = (['fail', 'warn', 'known'] as const).flatMap((standing) =>
-    summary.findingsThat(report, standing),
+  const findings = (['fail', 'warn', 'known'] as const).flatMap((status) =>
+    summary.findingsThat(report, status),
   );
   const rows = findings.map((finding) => [
-    htmlBadge(summary.standingOf(finding)),
+    htmlBadge(summary.statusOf(finding)),
     `<a href="#${slugOf(finding.id)}">${code(finding.id)}</a>`,
     htmlProse(explain(finding.id)?.diagnosis ?? ''),
     htmlBadge(finding.basis.level, 'basis'),
@@ -56,7 +56,7 @@ function staleSection({ stale = [] }: Report): string {
 function rulesSection(report: Report): string {
   const rows = RULE_IDS.map((rule) => {
     const status = report.rules[rule];
-    const needs = ` <span class="soft">Needs ${htmlProse(summary.NEEDS[rule])}.</span>`;
+    const needs = ` <span class="soft">Needs ${htmlProse(RULES[rule].needs)}.</span>`;
     const meaning = htmlProse(RULES[rule].meaning) + (status === 'not-exercised' ? needs : '');
     return [htmlBadge(status), code(rule), meaning];
   });

@@ -3,7 +3,7 @@ export { htmlBadge, htmlPage, htmlProse, htmlTable, htmlText } from './html-page
 export { mergeReports } from './merge.js';
 export { quoteCommand } from './shell.js';
 export { readBaseline, updateBaseline } from './baseline.js';
-export { withBaseline, type BaselineOptions } from './with-baseline.js';
+export { withBaseline } from './with-baseline.js';
 export { readReport, renderJson } from './json.js';
 export { readScenario, renderScenario, saveScenarios, slugOf } from './scenario-files.js';
 export { renderExplanation, ruleReferenceTables } from './explanation.js';

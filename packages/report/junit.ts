@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { RULE_IDS, type Finding, type Report, type RuleId } from '#model';
+import { RULES, RULE_IDS, type Finding, type Report, type RuleId } from '#model';
 import * as summary from './summary.js';
 import { renderFinding, type TerminalOptions } from './terminal.js';
 import { safeText } from './text.js';
@@ -19,7 +19,7 @@ function findingCase(finding: Finding, { replay }: Options): TestCase {
   const test = { '@_name': safeText(finding.id) };
   const message = safeText(finding.message);
   const details = renderFinding(finding, { replay });
-  switch (summary.standingOf(finding)) {
+  switch (summary.statusOf(finding)) {
     case 'fail':
       return {
         ...test,
@@ -40,7 +40,7 @@ function ruleCases(report: Report, rule: RuleId, options: Options): TestCase[] {
   ];
   if (report.rules[rule] === 'off') return skipped('off');
   if (report.rules[rule] !== 'not-exercised') return [{ '@_name': rule }];
-  return skipped(`not exercised: needs ${summary.NEEDS[rule]}`);
+  return skipped(`not exercised: needs ${RULES[rule].needs}`);
 }
 
 /** One test for each finding, for each rule without one, and for each stale baseline entry. */

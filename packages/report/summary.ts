@@ -29,18 +29,29 @@ export function seenText({ count, firstCase }: Finding): string {
   return `${counted(count, 'case')} (${count === 1 ? '' : 'first: '}${safeText(firstCase.name)})`;
 }
 
-export type Standing = 'fail' | 'warn' | 'known';
+export type FindingStatus = 'fail' | 'warn' | 'known';
 
-export function standingOf(finding: Finding): Standing {
+export function statusOf(finding: Finding): FindingStatus {
   return finding.known ? 'known' : finding.severity;
 }
 
-export function findingsThat(report: Report, standing: Standing): Finding[] {
-  return report.findings.filter((finding) => standingOf(finding) === standing);
+export function findingsThat(report: Report, status: FindingStatus): Finding[] {
+  return report.findings.filter((finding) => statusOf(finding) === status);
 }
 
 export function rulesThat(report: Report, status: RuleStatus): RuleId[] {
   return RULE_IDS.filter((rule) => report.rules[rule] === status);
+}
+
+/** What the run could not see of its client, which is why some rules were left out. */
+export function limitsOf({ client: { unobserved } }: Report): string[] {
+  if (!unobserved) return [];
+  if (!unobserved.includes('entries'))
+    return [`The adapter does not show: ${unobserved.join(', ')}.`];
+  return [
+    'Judged on the wire alone: pages never fetched, altered cursors and loops.',
+    'The wire does not show what a client keeps, displays or validates.',
+  ];
 }
 
 export const STALE_ADVICE =
@@ -63,30 +74,3 @@ export function tallyText(report: Report): string {
   const parts = tallies.filter(([count]) => count > 0).map((tally) => counted(...tally));
   return `${parts.join(', ') || 'no findings'}${report.interrupted ? ' before the run was stopped' : ''}`;
 }
-
-const CALLS = '`call` in the adapter';
-const RESULTS = `${CALLS}, and a tool with an \`outputSchema\``;
-
-/** What a run must have to put a rule to the test. */
-export const NEEDS: Record<RuleId, string> = {
-  'catalog-incomplete': 'a list that the client gives',
-  'catalog-refused': 'a legal catalog, and `list` in the adapter',
-  'catalog-duplicated': 'a list that the client gives',
-  'catalog-phantom': 'a list that the client gives',
-  'catalog-mixed': 'a catalog that changes, and a client that can be told',
-  'catalog-stale': 'a change that the client hears of, a `refresh` or an expired `ttlMs`',
-  'cursor-altered': 'a client that sends a cursor',
-  'walk-unbounded': 'a cycle, an endless list or a page that always fails',
-  'partial-exposed': '`peek` in the adapter',
-  'definition-altered': 'entries that carry `inputSchema` or `outputSchema`',
-  'invalid-output-accepted': RESULTS,
-  'valid-output-rejected': RESULTS,
-  'tool-uncallable': CALLS,
-  'call-misrouted': CALLS,
-  'tool-metadata-lost': `${CALLS}, and a task-only tool (2025-11-25) or a header argument (2026-07-28, HTTP)`,
-  'invalid-input-sent': `${CALLS}, and a probe with invalid arguments`,
-  'unlisted-tool-callable': `${CALLS}, and a probe with an unlisted name`,
-  'relist-storm': 'a burst of notifications that reaches the client',
-  'client-hung': 'a client that the driver runs',
-  'client-crashed': 'a client that the driver runs',
-};

@@ -1,30 +1,30 @@
 import type { TraceLine } from '#model';
-import * as story from './story.js';
+import * as words from './trace-words.js';
 import { safeText } from './text.js';
 
 /** The label of a line, then its cells. */
 function cellsOf(line: TraceLine): string[] {
   switch (line.type) {
     case 'page': {
-      const label = story.pageText(line);
-      const cursor = story.cursorText(line.cursor);
-      if (!line.items) return [label, cursor, `-> ${story.failureText(line)}`];
-      return [label, cursor, `-> ${story.namesText(line.items)}`, story.nextText(line.next)];
+      const label = words.pageText(line);
+      const cursor = words.cursorText(line.cursor);
+      if (!line.items) return [label, cursor, `-> ${words.failureText(line)}`];
+      return [label, cursor, `-> ${words.namesText(line.items)}`, words.nextText(line.next)];
     }
     case 'change':
-      return ['change', `the server now has ${story.namesText(line.items)}`];
+      return ['change', `the server now has ${words.namesText(line.items)}`];
     case 'notification':
-      return ['notify', story.notificationText(line)];
+      return ['notify', words.notificationText(line)];
     case 'answer':
-      return [`${line.op}()`, story.answerText(line)];
+      return [`${line.op}()`, words.answerText(line)];
     case 'call': {
-      const misuse = story.misuseText(line);
-      const tool = `${story.nameText(line.tool)}${misuse ? ` (${misuse})` : ''}`;
+      const misuse = words.misuseText(line);
+      const tool = `${words.nameText(line.tool)}${misuse ? ` (${misuse})` : ''}`;
       if (line.probe === 'invalid-input' && line.arrived) {
         return ['call()', tool, '-> reached the server'];
       }
-      const result = line.arrived ? story.resultText(line) : 'never arrived,';
-      return ['call()', tool, `-> ${result} ${story.outcomeText(line)}`];
+      const result = line.arrived ? words.resultText(line) : 'never arrived,';
+      return ['call()', tool, `-> ${result} ${words.outcomeText(line)}`];
     }
     case 'note':
       return ['', safeText(line.text)];
@@ -51,8 +51,8 @@ function aligned(rows: string[][]): string[] {
 
 /** One line of text for each line of the trace. Servers and lists are named only if they vary. */
 export function traceText(trace: TraceLine[]): string[] {
-  const showServer = story.serversIn(trace) > 1;
-  const showList = [...story.listsIn(trace)].some((list) => list !== 'tools');
+  const showServer = words.serversIn(trace) > 1;
+  const showList = [...words.listsIn(trace)].some((list) => list !== 'tools');
   return aligned(
     trace.map((line) => [
       ...(showServer ? ['server' in line ? `server ${line.server + 1}` : ''] : []),

@@ -1,7 +1,7 @@
 import pc from 'picocolors';
-import { explain, type Finding, type Report } from '#model';
+import { RULES, applies, explain, type Finding, type Report } from '#model';
 import { quoteCommand } from './shell.js';
-import { withoutRepeats } from './story.js';
+import { withoutRepeats } from './trace-words.js';
 import * as summary from './summary.js';
 import { traceText } from './terminal-trace.js';
 import { counted, jsonText, safeText } from './text.js';
@@ -28,24 +28,24 @@ function replayLine(finding: Finding, { replay }: TerminalOptions): string {
 }
 
 function headline(finding: Finding, colours: Colours): string {
-  const standing = summary.standingOf(finding);
-  const label = colours[COLOUR_OF[standing]](standing.toUpperCase());
+  const status = summary.statusOf(finding);
+  const label = colours[COLOUR_OF[status]](status.toUpperCase());
   return `${colours.bold(`${label} ${safeText(finding.id)}`)} (${summary.basisText(finding.basis)})`;
 }
 
-/** One finding: what happened, why, the story with `>` at the fault, the fix and the replay. */
+/** One finding: what happened, why, the trace with `>` at the fault, the fix and the replay. */
 export function renderFinding(finding: Finding, options: TerminalOptions = {}): string {
   const colours = coloursOf(options);
   const explanation = explain(finding.id);
   const mark = colours[COLOUR_OF[finding.severity]];
   const trace = withoutRepeats(finding.trace);
-  const story = traceText(trace).map((text, index) =>
+  const lines = traceText(trace).map((text, index) =>
     trace[index]?.fault ? mark(`> ${text}`) : `  ${text}`,
   );
   const body = [
     safeText(finding.message),
     ...(explanation ? [explanation.diagnosis] : []),
-    ...story,
+    ...lines,
     ...(explanation ? [`Fix: ${explanation.fix}`] : []),
     colours.dim(`Seen in ${summary.seenText(finding)}`),
     replayLine(finding, options),
@@ -54,7 +54,10 @@ export function renderFinding(finding: Finding, options: TerminalOptions = {}): 
 }
 
 function coverageLines(report: Report): string[] {
-  const untested = summary.rulesThat(report, 'not-exercised');
+  const { unobserved } = report.client;
+  const untested = summary
+    .rulesThat(report, 'not-exercised')
+    .filter((rule) => applies(rule, unobserved));
   const width = Math.max(0, ...untested.map((rule) => rule.length));
   const off = summary.rulesThat(report, 'off');
   const section = (title: string, lines: string[]): string[] =>
@@ -62,7 +65,7 @@ function coverageLines(report: Report): string[] {
   return [
     ...section(
       'Rules not exercised:',
-      untested.map((rule) => `${rule.padEnd(width)}  needs ${summary.NEEDS[rule]}`),
+      untested.map((rule) => `${rule.padEnd(width)}  needs ${RULES[rule].needs}`),
     ),
     ...section(
       'Left untested:',
@@ -71,6 +74,7 @@ function coverageLines(report: Report): string[] {
       ),
     ),
     ...(off.length > 0 ? [`Rules off: ${off.join(', ')}`] : []),
+    ...summary.limitsOf(report),
   ];
 }
 

@@ -1,17 +1,10 @@
 import { existsSync } from 'node:fs';
-import { UsageError, type BaselineEntry, type Report } from '#model';
+import { UsageError, type BaselineEntry, type CheckPlan, type Report } from '#model';
 import { readBaseline, updateBaseline } from './baseline.js';
-
-export interface BaselineOptions {
-  /** The path of a baseline file: its findings are known, and do not fail the run. */
-  baseline?: string | undefined;
-  /** Writes the failing findings of this run to `baseline`, and drops its stale entries. */
-  updateBaseline?: boolean | undefined;
-}
 
 /** Gives a run the entries of its baseline file, and updates the file if that is asked for. */
 export async function withBaseline(
-  { baseline: path, updateBaseline: updates }: BaselineOptions,
+  { baseline: path, updateBaseline: updates }: CheckPlan,
   run: (baseline?: BaselineEntry[]) => Promise<Report>,
 ): Promise<Report> {
   if (path === undefined) {

@@ -100,6 +100,12 @@ export class WiredServer implements FakeServer {
     return this.state.triggers.hold(this.state.catalog(list).list, page);
   }
 
+  /** Gives the next calls this result, whichever tool they name, until it is `undefined` again. */
+  arm(result: JsonObject | undefined): void {
+    this.state.spent.set('tools/call', 0);
+    this.state.armed = result;
+  }
+
   close(): Promise<void> {
     this.closed ??= (async () => {
       for (const close of this.closers) await close();

@@ -1,3 +1,4 @@
+export { DrivenServer } from './driven-server.js';
 export { WiredServer, fakeServer, serveStreams, type FakeServer } from './fake-server.js';
 export { every, nextTurn, sleep } from './real-time.js';
 export { ServerState } from './state.js';

@@ -1,6 +1,6 @@
-import { ERROR_CODES, type FailureReason, type JsonObject, type ListKind } from '#model';
+import { ERROR_CODES, FAULTS, type FailureReason, type JsonObject, type ListKind } from '#model';
 import { withinBudget } from './budget.js';
-import { playFault } from './faults.js';
+import { PLAY_FAULT, refuseExpired } from './faults.js';
 import type { Request } from './link.js';
 import type { ServerState } from './state.js';
 
@@ -37,16 +37,13 @@ export function serveList(state: ServerState, request: Request, list: ListKind):
   if (change?.at.inFlight) state.change(change);
 
   const fault = triggers.takeFault(list, index + 1);
-  if (fault?.type === 'identity') {
-    state.serverInfo = { name: 'another-server', version: `${number}.0.0` };
-    history.push({ type: 'identity-changed', server });
-  } else if (fault) {
-    recordFailure(fault.type);
-    return playFault(state, request, list, fault);
-  }
+  const fails = fault && FAULTS[fault.type].failure;
+  if (fails) recordFailure(fault.type);
+  if (fault) PLAY_FAULT[fault.type](request, fault, state, list);
+  if (fails) return;
   if (!position) {
     recordFailure('expire-cursors');
-    return request.fail(ERROR_CODES.invalidParams, 'Invalid cursor: it has expired');
+    return refuseExpired(request);
   }
 
   const { items, next, ttlMs, cacheScope } = catalog.pageAt(position);

@@ -3,6 +3,7 @@ import {
   LIST_KINDS,
   META,
   UsageError,
+  WIRE_TRAITS,
   isObject,
   listChangedMethod,
   listingsOf,
@@ -91,13 +92,6 @@ export class ServerState {
     return request.exchange.header?.('authorization')?.replace(/^Bearer +/i, '');
   }
 
-  /** Whether any client has a channel open for notifications. */
-  get listening(): boolean {
-    return [...this.sessions].some(
-      (session) => session.subscriptions.size > 0 || (session.initialized && session.channel),
-    );
-  }
-
   /** Makes room in the budget for pages that were not in the script. */
   allowFor(pages: number): void {
     if (this.script.budget === undefined) this.budget += BUDGET_PER_PAGE * pages;
@@ -122,7 +116,7 @@ export class ServerState {
     const send = ({ wire }: Session, channel: Session['channel'], message: JsonObject): void => {
       const { server } = this;
       const { version } = current;
-      const ordered = wire !== 'http';
+      const ordered = !WIRE_TRAITS[wire].notifiesApart;
       this.history.push({ type: 'notification', server, list, version, count, ordered, declared });
       for (let sent = 0; sent < count; sent++) channel?.send(message);
     };

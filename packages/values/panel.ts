@@ -4,7 +4,7 @@ import { isDisputed } from './disputes.js';
 import type { SchemaDocument } from './document.js';
 import { Budget, GiveUp, LIMITS, REASONS, unlessGivenUp } from './limits.js';
 import { Patterns, type Pattern } from './patterns.js';
-import { readingsOf, type Reading } from './readings.js';
+import { interpretationsOf, type Interpretation } from './interpretations.js';
 import type { Schema } from './types.js';
 import { Validator, type Guards } from './validator.js';
 
@@ -18,7 +18,7 @@ const REPAIRS: Record<Repair, Options> = {
   strip: { removeAdditional: true },
 };
 
-/** A validator for each reading of one schema. A value counts only where they all agree. */
+/** A validator for each interpretation of one schema. A value counts only where they all agree. */
 export class Panel implements Guards {
   private readonly validators: Validator[] = [];
   private readonly repairers = new Map<Repair, Validator>();
@@ -32,8 +32,8 @@ export class Panel implements Guards {
       if (node.pattern !== undefined) this.pattern(node.pattern);
       for (const source of Object.keys(node.patternProperties ?? {})) this.pattern(source);
     }
-    for (const reading of readingsOf(document)) {
-      const validator = this.compile(reading);
+    for (const interpretation of interpretationsOf(document)) {
+      const validator = this.compile(interpretation);
       if (validator) this.validators.push(validator);
     }
     // ajv overflows its stack on some references to an inner `$id`, which our step keyword hides.
@@ -43,7 +43,7 @@ export class Panel implements Guards {
   }
 
   get dialectMatters(): boolean {
-    return this.validators.some(({ reading }) => !reading.own);
+    return this.validators.some(({ interpretation }) => !interpretation.own);
   }
 
   pattern(source: string): Pattern {
@@ -61,20 +61,22 @@ export class Panel implements Guards {
     if (votes.includes(undefined)) return 'disputed';
     if (!votes.includes(false)) return 'valid';
     if (!votes.includes(true)) return 'invalid';
-    const ownAccepts = this.validators.some(({ reading }, index) => reading.own && votes[index]);
+    const ownAccepts = this.validators.some(
+      ({ interpretation }, index) => interpretation.own && votes[index],
+    );
     return ownAccepts ? 'disputed' : 'dialect';
   }
 
   fitsOwnDialectOnly(value: Json): boolean {
     if (isDisputed(value, this.document)) return false;
     const agrees = (validator: Validator): boolean =>
-      this.vote(validator, value) === validator.reading.own;
+      this.vote(validator, value) === validator.interpretation.own;
     return this.dialectMatters && this.validators.every(agrees);
   }
 
   /** Whether a subschema accepts a value. It only guides a search, and confirms nothing. */
   admits(schema: Schema, value: Json): boolean {
-    const strictest = this.validators.findLast(({ reading }) => reading.own)!;
+    const strictest = this.validators.findLast(({ interpretation }) => interpretation.own)!;
     return this.vote(strictest, value, schema) === true;
   }
 
@@ -86,18 +88,18 @@ export class Panel implements Guards {
     if (repair === 'coerce-arrays' && !Array.isArray(value) && !hasArrays()) repair = 'coerce';
     let repairer = this.repairers.get(repair);
     if (!repairer) {
-      const reading = { ...this.validators[0]!.reading, options: REPAIRS[repair] };
-      this.repairers.set(repair, (repairer = new Validator(this.document, reading, this)));
+      const interpretation = { ...this.validators[0]!.interpretation, options: REPAIRS[repair] };
+      this.repairers.set(repair, (repairer = new Validator(this.document, interpretation, this)));
     }
     return this.vote(repairer, structuredClone(value));
   }
 
-  /** Another dialect's reading is left out where it cannot be had. */
-  private compile(reading: Reading): Validator | undefined {
+  /** Another dialect's interpretation is left out where it cannot be had. */
+  private compile(interpretation: Interpretation): Validator | undefined {
     try {
-      return new Validator(this.document, reading, this);
+      return new Validator(this.document, interpretation, this);
     } catch {
-      if (reading.own) throw new GiveUp(REASONS.refused);
+      if (interpretation.own) throw new GiveUp(REASONS.refused);
       return undefined;
     }
   }

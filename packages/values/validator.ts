@@ -5,7 +5,7 @@ import { FORMAT_SAMPLES } from './formats.js';
 import { addFormats, createAjv } from './libraries.js';
 import { GiveUp, REASONS } from './limits.js';
 import type { Pattern } from './patterns.js';
-import type { Reading } from './readings.js';
+import type { Interpretation } from './interpretations.js';
 import type { Keywords, Schema } from './types.js';
 import { UNEVALUATED, meetsUnevaluated, type Evaluator } from './unevaluated.js';
 
@@ -21,7 +21,7 @@ export interface Guards {
 }
 
 /**
- * One reading of a schema, compiled by ajv. An instance without meta-schemas is cheap. Having one
+ * One interpretation of a schema, compiled by ajv. An instance without meta-schemas is cheap. Having one
  * each keeps equal `$id`s apart, and lets the code be collected, which a shared instance never does.
  */
 export class Validator implements Evaluator {
@@ -30,7 +30,7 @@ export class Validator implements Evaluator {
 
   constructor(
     readonly document: SchemaDocument,
-    readonly reading: Reading,
+    readonly interpretation: Interpretation,
     private readonly guards: Guards,
   ) {
     // ajv tells patterns apart by `toString`.
@@ -38,15 +38,15 @@ export class Validator implements Evaluator {
       test: (text) => this.matches(source, text),
       toString: () => source,
     });
-    this.ajv = createAjv(reading.dialect, {
+    this.ajv = createAjv(interpretation.dialect, {
       meta: false,
       validateSchema: false,
-      validateFormats: reading.formats ?? false,
+      validateFormats: interpretation.formats ?? false,
       inlineRefs: false,
       // Stopping at the first error, ajv skips keywords on an empty object or a short array.
       allErrors: true,
       code: { optimize: false, regExp: Object.assign(regExp, { code: 'pattern' }) },
-      ...reading.options,
+      ...interpretation.options,
     });
     this.addKeywords();
     const text = JSON.stringify(document.root, (_key, value: unknown) =>
@@ -80,8 +80,8 @@ export class Validator implements Evaluator {
   }
 
   private addKeywords(): void {
-    const { ajv, reading, document } = this;
-    if (reading.formats) {
+    const { ajv, interpretation, document } = this;
+    if (interpretation.formats) {
       addFormats(ajv);
       for (const [name, sample] of FORMAT_SAMPLES) {
         if (!ajv.formats[name]) ajv.addFormat(name, (text) => text === sample);
@@ -97,7 +97,7 @@ export class Validator implements Evaluator {
       const before = ajv.getKeyword('$dynamicRef') ? '$dynamicRef' : '$ref';
       ajv.addKeyword({ keyword: STEP, before, errors: false, validate });
     }
-    for (const keyword of reading.exactUnevaluated ? UNEVALUATED : []) {
+    for (const keyword of interpretation.exactUnevaluated ? UNEVALUATED : []) {
       const validate = (_schema: unknown, value: Json, copy?: Keywords): boolean =>
         meetsUnevaluated(keyword, document.nodes[copy![NODE] as number]!, value, this);
       ajv.removeKeyword(keyword).addKeyword({ keyword, errors: false, validate });
@@ -105,10 +105,10 @@ export class Validator implements Evaluator {
   }
 
   private rewritten(node: Keywords): Keywords {
-    const { document, reading } = this;
+    const { document, interpretation } = this;
     const copy = { ...node };
-    reading.rewrite?.(copy);
-    if (reading.untouched) return copy;
+    interpretation.rewrite?.(copy);
+    if (interpretation.untouched) return copy;
     if (document.targetsOf(node).length > 0) copy[STEP] = !document.dependsOnScope(node);
     if (UNEVALUATED.some((keyword) => keyword in node)) copy[NODE] = document.nodes.indexOf(node);
     return copy;

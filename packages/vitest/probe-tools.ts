@@ -33,15 +33,14 @@ async function outcomeOf(fake: WiredServer, call: CallTool, probe: Probe): Promi
     const from = fake.history.length;
     const wasSent = (): boolean =>
       fake.history.slice(from).some((event) => event.type === 'call' && event.name === probe.tool);
-    fake.state.spent.delete('tools/call');
-    fake.state.armed = { structuredContent };
+    fake.arm({ structuredContent });
     try {
       await call(probe.tool, structuredClone(probe.args));
       return { sent: wasSent() };
     } catch (error) {
       return { sent: wasSent(), error: messageOf(error) };
     } finally {
-      fake.state.armed = undefined;
+      fake.arm(undefined);
     }
   };
   const [valid, invalid] = [await attempt(probe.valid), await attempt(probe.invalid)];

@@ -22,8 +22,8 @@ function relay(fault: string, options: Partial<GatewayOptions> = {}) {
 
 async function brokenRules(client, name: string): Promise<string[]> {
   const patience = { settleMs: 300, timeoutMs: 30_000, lingerMs: 0 };
-  const { sightings } = await localRunner(client).run(namedCase(name).scenario(), patience);
-  return [...new Set(sightings.map(({ rule }) => rule))];
+  const { violations } = await localRunner(client).run(namedCase(name).scenario(), patience);
+  return [...new Set(violations.map(({ rule }) => rule))];
 }
 
 test('a transparent gateway fails nothing, and its warnings are its own', async () => {

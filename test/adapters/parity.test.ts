@@ -15,8 +15,8 @@ const SLICE = [
 const PATIENCE = { settleMs: 2000, timeoutMs: 30_000, lingerMs: 0 };
 
 /** The one difference allowed: HTTP does not order a notification, so there a mix only warns. */
-function verdictOf({ sightings }: CaseResult): string[] {
-  const ids = sightings.map(({ rule, causes }) => `${rule}/${causes[0]}`);
+function verdictOf({ violations }: CaseResult): string[] {
+  const ids = violations.map(({ rule, causes }) => `${rule}/${causes[0]}`);
   return [...new Set(ids.map((id) => id.replace('unordered-notif', 'ignored-notif')))].sort();
 }
 

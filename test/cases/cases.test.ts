@@ -1,15 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { RealCatalog, corpus, featuresOf, generatedCases, namedCase, scenarios } from '#cases';
 import {
-  RealCatalog,
-  WITNESS_NAMES,
-  corpus,
-  featuresOf,
-  generatedCases,
-  namedCase,
-  scenarios,
-} from '#cases';
-import { LIST_KINDS, digest, itemOf, listingsOf, parseScenario, type Scenario } from '#model';
+  LIST_KINDS,
+  RULE_IDS,
+  SEEN,
+  explainRule,
+  digest,
+  itemOf,
+  listingsOf,
+  parseScenario,
+  type Scenario,
+} from '#model';
 
 const first = (target, seed, count) =>
   Array.from({ length: count }, (_, index) => generatedCases(target, seed)(index));
@@ -21,7 +23,10 @@ const itemsOf = (scenario) =>
 test('the corpus has distinct names, marks every definition and goes past every silent cap', () => {
   const names = corpus().map(({ name }) => name);
   expect(new Set(names).size).toBe(names.length);
-  expect(WITNESS_NAMES.filter((name) => !names.includes(name))).toEqual([]);
+  const isolating = RULE_IDS.flatMap(explainRule).flatMap(({ isolatedBy }) =>
+    isolatedBy === SEEN ? [] : isolatedBy,
+  );
+  expect(isolating.filter((name) => !names.includes(name))).toEqual([]);
   expect(
     corpus()
       .flatMap((named) => itemsOf(named.scenario()))
@@ -50,7 +55,9 @@ test('generated cases are valid, and offer only what the target can meet', () =>
     }
   }
   expect(
-    first({ lists: ['tools'], wireOnly: true }, 1, 30).filter((scenario) => scenario.steps),
+    first({ lists: ['tools'], observable: { steps: false } }, 1, 30).filter(
+      (scenario) => scenario.steps,
+    ),
   ).toEqual([]);
 });
 

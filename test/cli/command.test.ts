@@ -27,8 +27,9 @@ it('fails a client that stops early and exits 0', async () => {
   expect((await here.paste(replaysIn(stdout)[0]!)).exitCode).toBe(1);
 });
 
-it('takes a non-zero exit for an open refusal', async () => {
+it('takes a non-zero exit on a legal list for a refusal, and not for a silent loss', async () => {
   const { report } = await check(oneShot('refuses'));
+  expect(idsIn(report())).toEqual(['catalog-refused/empty-cursor']);
   expect(report().rules['catalog-incomplete']).toBe('not-exercised');
 });
 

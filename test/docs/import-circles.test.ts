@@ -2,9 +2,6 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { expect, test } from 'vitest';
 
-/** Folders whose own circles are still to be mended. */
-const LEFT_OUT = ['packages/driver/', 'packages/registry/'];
-
 type Graph = Map<string, string[]>;
 
 /** Static, dynamic and type-only imports alike. */
@@ -47,7 +44,5 @@ test('no file in packages/ imports itself by way of others', () => {
     .map((file) => `packages/${file.replaceAll(sep, '/')}`)
     .filter((file) => file.endsWith('.ts') && !file.includes('/node_modules/'));
   const circles = circlesIn(graphOf(files.map((file) => [file, readFileSync(file, 'utf8')])));
-  const isLeftOut = (circle: string) =>
-    LEFT_OUT.some((folder) => circle.split(' -> ').every((file) => file.startsWith(folder)));
-  expect(circles.filter((circle) => !isLeftOut(circle))).toEqual([]);
+  expect(circles).toEqual([]);
 });

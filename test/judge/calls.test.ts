@@ -250,7 +250,7 @@ describe('calls that go astray', () => {
     expect(one().accepts('a', bad).seen).toEqual(['invalid-input-sent: unchecked']);
     expect(one().probe('a', bad).arrives('a', { arguments: {} }).answer().seen).toEqual([]);
     expect(one().accepts('a').probe('a', bad).throws().verdict).toMatchObject({
-      sightings: [],
+      violations: [],
       exercised: expect.arrayContaining(['invalid-input-sent']),
     });
     expect(one().probe('a', bad).throws().verdict.exercised).not.toContain('invalid-input-sent');

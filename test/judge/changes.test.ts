@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Reading, judgeWire, traceOf } from '#judge';
+import { Judge, traceOf } from '#judge';
 import { served, toolWith } from './scribe.js';
 
 describe('catalog-mixed', () => {
@@ -29,7 +29,7 @@ describe('catalog-mixed', () => {
     expect(midWalk().notify().page(2).throws().seen).toEqual([]);
     expect(midWalk().notify().page(2, { version: 0 }).gives('ab').seen).toEqual([]);
     expect(midWalk().notify().page(2).walk().gives('cd').verdict).toMatchObject({
-      sightings: [],
+      violations: [],
       exercised: expect.arrayContaining(['catalog-mixed', 'catalog-stale']),
     });
   });
@@ -86,9 +86,9 @@ describe('catalog-stale', () => {
 
   test('only the answer that stands after the settle time is stale', () => {
     const scribe = changed().notify().ask('list').gives('a');
-    expect(new Reading(scribe.history).isBehind('tools')).toBe(true);
+    expect(new Judge(scribe.history).isBehind('tools')).toBe(true);
     expect(scribe.seen).toEqual([]);
-    expect(scribe.settled().verdict.sightings).toMatchObject([
+    expect(scribe.settled().verdict.violations).toMatchObject([
       { causes: ['ignored-notification', 'other'], restsOnWait: true },
     ]);
   });
@@ -223,7 +223,7 @@ describe('partial-exposed', () => {
 
   test('the last good list, or nothing before the first, may show', () => {
     expect(served(['a', 'b']).page(1).ask('peek').gives('').verdict).toMatchObject({
-      sightings: [],
+      violations: [],
       exercised: expect.arrayContaining(['partial-exposed']),
     });
     expect(reloading().ask('peek').gives('ab').seen).toEqual([]);
@@ -261,7 +261,7 @@ describe('relist-storm, client-hung and client-crashed', () => {
   test('a burst may cause a few walks, not one for each', () => {
     expect(burst(20, 20).seen).toEqual(['relist-storm: burst']);
     expect(burst(20, 2).verdict).toMatchObject({
-      sightings: [],
+      violations: [],
       exercised: expect.arrayContaining(['relist-storm']),
     });
     expect(burst(3, 3).verdict.exercised).not.toContain('relist-storm');
@@ -294,7 +294,7 @@ describe('relist-storm, client-hung and client-crashed', () => {
 
   test('a crash is a finding', () => {
     expect(
-      served(['a']).add({ type: 'crashed', cause: 'exit', error: 'code 3' }).verdict.sightings,
+      served(['a']).add({ type: 'crashed', cause: 'exit', error: 'code 3' }).verdict.violations,
     ).toMatchObject([
       { rule: 'client-crashed', causes: ['exit'], message: 'The client exited: code 3' },
     ]);
@@ -303,11 +303,13 @@ describe('relist-storm, client-hung and client-crashed', () => {
 
 describe('the wire alone', () => {
   const seen = (scribe, refused = false) =>
-    judgeWire(scribe.history, refused).sightings.map(({ rule }) => rule);
+    scribe.onWire(refused).violations.map(({ rule }) => rule);
 
   test('proves a page that was never fetched, unless the client had a reason', () => {
     expect(seen(served(['a', 'b']).page(1))).toEqual(['catalog-incomplete']);
-    expect(seen(served(['a', 'b']).page(1), true)).toEqual([]);
+    expect(seen(served(['a', 'b']).page(1), true)).toEqual(['catalog-refused']);
+    expect(seen(served(['a', 'b']).page(1).fail('error'), true)).toEqual([]);
+    expect(seen(served(['a', 'b']).walk().arrives('a'), true)).toEqual([]);
     expect(seen(served(['a', 'b']).page(1).fail('error'))).toEqual([]);
     expect(seen(served(['a', 'b']).page(1).notify())).toEqual([]);
     expect(seen(served(['a', '']).page(1))).toEqual([]);
@@ -315,12 +317,12 @@ describe('the wire alone', () => {
   });
 
   test('says nothing of a list that was never asked for', () => {
-    expect(judgeWire(served(['a', 'b']).history)).toMatchObject({ sightings: [], exercised: [] });
+    expect(served(['a', 'b']).onWire()).toMatchObject({ violations: [], exercised: [] });
   });
 });
 
 describe('a trace', () => {
-  const trace = (scribe) => traceOf(scribe.history, scribe.verdict.sightings[0]);
+  const trace = (scribe) => traceOf(scribe.history, scribe.verdict.violations[0]);
 
   test('is the same however many polls there were', () => {
     const polled = (polls) => {

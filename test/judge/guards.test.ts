@@ -1,12 +1,12 @@
 // Where an excuse begins and ends: each pair is a false alarm on one side and a silent pass on the other.
 import { describe, expect, test } from 'vitest';
-import { Reading, judgeWire } from '#judge';
+import { Judge } from '#judge';
 import { served, toolWith } from './scribe.js';
 
 const next = (items, cursor) => ({ items, next: cursor });
 const many = (count) => Array.from({ length: count }, (_, index) => `t${index}`);
 const invalid = { fits: false };
-const rules = (scribe) => scribe.verdict.sightings.map(({ rule }) => rule);
+const rules = (scribe) => scribe.verdict.violations.map(({ rule }) => rule);
 const withPrompts = (tools = ['a'], prompts = ['p']) =>
   served(tools).on('prompts').version(prompts).on('tools');
 const stillOld = (scribe) => rules(scribe.ask('list').gives('a').settled());
@@ -16,7 +16,7 @@ describe('several lists', () => {
     const connecting = () => withPrompts().ask('connect').walk().on('prompts');
     expect(rules(connecting().fail('error', undefined).throws())).toEqual([]);
     expect(rules(connecting().walk().version(['q']).notify().throws())).toEqual([]);
-    expect(connecting().walk().throws().verdict.sightings).toMatchObject([
+    expect(connecting().walk().throws().verdict.violations).toMatchObject([
       { rule: 'catalog-refused', subject: { list: 'prompts' } },
     ]);
   });
@@ -73,11 +73,11 @@ describe('several lists', () => {
       .on('prompts')
       .lists('p')
       .on('tools');
-    const reading = new Reading(scribe.history);
+    const judge = new Judge(scribe.history);
     expect([
-      reading.isBehind('tools'),
-      reading.isBehind('prompts'),
-      reading.isBehind('resources'),
+      judge.isBehind('tools'),
+      judge.isBehind('prompts'),
+      judge.isBehind('resources'),
     ]).toEqual([true, false, false]);
     expect(rules(scribe.accepts('a', invalid))).toEqual(['invalid-output-accepted']);
   });
@@ -147,7 +147,7 @@ describe('refusals', () => {
 
   test('a throw from peek, page or close is none', () => {
     for (const op of ['peek', 'page', 'close'])
-      expect(served(['a']).ask(op).throws().verdict.sightings).toEqual([]);
+      expect(served(['a']).ask(op).throws().verdict.violations).toEqual([]);
   });
 });
 
@@ -157,7 +157,7 @@ describe('probes', () => {
   const one = () => served([[typed('integer')]]).lists([typed('integer')]);
 
   test('a finding carries the call that shows it', () => {
-    expect(one().accepts('a', invalid).verdict.sightings[0]?.subject).toEqual({
+    expect(one().accepts('a', invalid).verdict.violations[0]?.subject).toEqual({
       list: 'tools',
       call: { tool: 'a', arguments: { id: 1 }, result: { structuredContent: {} } },
     });
@@ -192,7 +192,7 @@ describe('probes', () => {
       .lists([{ name: 'a_b', identity: 'a_b' }])
       .lists('')
       .settled();
-    expect([rules(skipped), new Reading(skipped.history).isOver]).toEqual([[], true]);
+    expect([rules(skipped), new Judge(skipped.history).isOver]).toEqual([[], true]);
   });
 
   test('a retry that lands elsewhere is misrouted, and a good result closes the breaker', () => {
@@ -313,7 +313,7 @@ describe('versions', () => {
   test('walks one after the other on a repeated cursor are judged', () => {
     const scribe = withPrompts([next('a', 'c1'), next('b', 'c1'), 'c'] as any).lists('abc');
     expect(scribe.lists('ab').verdict).toMatchObject({
-      sightings: [{ rule: 'catalog-incomplete' }],
+      violations: [{ rule: 'catalog-incomplete' }],
       revision: '2025-11-25',
       wire: 'memory',
     });
@@ -327,24 +327,27 @@ describe('versions', () => {
   });
 });
 
-test('a reading ends where it is told to', () => {
+test('the judge ends where it is told to', () => {
   const scribe = served(['a']);
-  const reading = new Reading(scribe.history);
-  reading.end();
+  const judge = new Judge(scribe.history);
+  judge.end();
   scribe.lists('');
-  expect([reading.hasEnded, reading.verdict().sightings]).toEqual([true, []]);
+  expect([judge.hasEnded, judge.end().violations]).toEqual([true, []]);
 });
 
 test('on the wire alone, a failure of another list or a large catalog leaves a stop unjudged', () => {
   expect(
-    judgeWire(withPrompts(['a', 'b']).page(1).on('prompts').fail('error', undefined).history)
-      .sightings,
+    withPrompts(['a', 'b']).page(1).on('prompts').fail('error', undefined).onWire().violations,
   ).toEqual([]);
-  expect(judgeWire(served([many(61), 'b']).page(1).history)).toMatchObject({
-    sightings: [],
+  expect(
+    served([many(61), 'b'])
+      .page(1)
+      .onWire(),
+  ).toMatchObject({
+    violations: [],
     notExercised: [expect.any(String)],
   });
-  expect(judgeWire(served(['a', '', 'b']).page(1).history).sightings).toMatchObject([
+  expect(served(['a', '', 'b']).page(1).onWire().violations).toMatchObject([
     { subject: { list: 'tools' } },
   ]);
 });

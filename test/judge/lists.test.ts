@@ -15,8 +15,8 @@ function stops(pages, read, items, options = {}) {
 
 describe('catalog-incomplete', () => {
   test('a whole walk passes, and exercises the rules about lists', () => {
-    const { sightings, exercised } = served(['a', 'b']).lists('ab').verdict;
-    expect(sightings).toEqual([]);
+    const { violations, exercised } = served(['a', 'b']).lists('ab').verdict;
+    expect(violations).toEqual([]);
     expect(exercised.toSorted()).toEqual([
       'catalog-duplicated',
       'catalog-incomplete',
@@ -51,7 +51,7 @@ describe('catalog-incomplete', () => {
   });
 
   test('names what is missing and where the walk stopped', () => {
-    expect(stops([next('a', ''), 'bcdef'], 1, 'a').verdict.sightings[0]).toMatchObject({
+    expect(stops([next('a', ''), 'bcdef'], 1, 'a').verdict.violations[0]).toMatchObject({
       message:
         'The list of tools lacks b, c, d and 2 more, and the client reported no error. The walk stopped after page 1, whose nextCursor is "".',
       subject: { list: 'tools' },
@@ -294,10 +294,10 @@ describe('catalog-duplicated, catalog-phantom and definition-altered', () => {
     ['an unmarked definition', { name: 'a', inputSchema: { type: 'object' } }],
     ['an odd name and no description', 'a.b'],
   ])('a renamed entry beside %s skips the case', (_, item) => {
-    const { sightings, skipped } = served([[item]]).lists([
+    const { violations, skipped } = served([[item]]).lists([
       { name: 'a_b', identity: 'a_b' },
     ]).verdict;
-    expect(sightings).toEqual([]);
+    expect(violations).toEqual([]);
     expect(skipped).toMatch(/could not be traced/);
   });
 
@@ -324,7 +324,7 @@ describe('catalog-duplicated, catalog-phantom and definition-altered', () => {
       .page(3)
       .gives('ac').verdict;
     expect(overlapped).toMatchObject({
-      sightings: [],
+      violations: [],
       skipped: 'two walks overlapped on a repeated cursor',
     });
     const gaveUpTwice = stops(pages, 2, 'ab').ask('list').page(1).page(2).gives('ab').verdict;
@@ -417,10 +417,10 @@ describe('hosts with two servers', () => {
   test('a broken neighbour is reported, and takes nothing with it', () => {
     const failed = () => host(['b']).fail('error', undefined, 1);
     expect(failed().gives('a').seen).toEqual(['catalog-incomplete: server-left-out']);
-    expect(failed().add({ type: 'gateway' }).gives('a').seen).toEqual([
+    expect(failed().observing({ failedServers: false }).gives('a').seen).toEqual([
       'catalog-incomplete: upstream-left-out',
     ]);
-    expect(failed().add({ type: 'gateway' }).throws().seen).toEqual([]);
+    expect(failed().observing({ failedServers: false }).throws().seen).toEqual([]);
     expect(failed().gives('a', { incomplete: true }).seen).toEqual([]);
     expect(failed().throws().seen).toEqual(['catalog-refused: broken-neighbour']);
     expect(failed().gives('', { incomplete: true }).seen).toEqual([

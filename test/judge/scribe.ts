@@ -1,11 +1,19 @@
 import { judge } from '#judge';
-import { itemOf, layOut, markerIn, type History, type ListKind } from '#model';
+import {
+  FULLY_OBSERVABLE,
+  WIRE_ONLY,
+  itemOf,
+  layOut,
+  markerIn,
+  type History,
+  type ListKind,
+} from '#model';
 
 const itemsOf = (page) => (typeof page === 'string' ? page.split('') : page);
 
 /** Writes a history by hand. Pages are strings of one-letter names, arrays of items, or pages. */
 export class Scribe {
-  history: History = [];
+  history: History = [{ type: 'client', observable: FULLY_OBSERVABLE }];
   private byList: Record<string, any[][]> = {};
   private asks = 0;
   private cursor: unknown[] = [];
@@ -23,6 +31,11 @@ export class Scribe {
   /** By server: the versions of the list in hand. */
   get versions() {
     return (this.byList[this.kind] ??= [[], []]);
+  }
+
+  observing(observable) {
+    this.history[0] = { type: 'client', observable: { ...FULLY_OBSERVABLE, ...observable } };
+    return this;
   }
 
   /** Turns to another list. */
@@ -190,9 +203,23 @@ export class Scribe {
     return judge(this.history);
   }
 
-  /** Each sighting as `rule: its open causes`. */
+  /** The verdict on the wire alone. With `refused`, the client has said that it failed. */
+  onWire(refused = false) {
+    const wire = this.history.slice(1);
+    if (!refused) return judge(wire);
+    const ask = { type: 'ask', ask: 0, op: 'connect', list: 'tools' } as const;
+    const observable = { ...WIRE_ONLY, refusals: true };
+    return judge([
+      { type: 'client', observable },
+      ask,
+      ...wire,
+      { type: 'answer', ask: 0, error: 'no' },
+    ]);
+  }
+
+  /** Each violation as `rule: its open causes`. */
   get seen() {
-    return this.verdict.sightings.map(({ rule, causes }) => `${rule}: ${causes.join(' ')}`);
+    return this.verdict.violations.map(({ rule, causes }) => `${rule}: ${causes.join(' ')}`);
   }
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { traceOf } from '#judge';
 import { served } from './scribe.js';
 
-const trace = (scribe) => traceOf(scribe.history, scribe.verdict.sightings[0]);
+const trace = (scribe) => traceOf(scribe.history, scribe.verdict.violations[0]);
 const names = (...first) => ({ first, total: first.length });
 const on = { server: 0, list: 'tools' };
 

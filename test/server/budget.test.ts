@@ -5,7 +5,7 @@ import { paged } from '#model';
 import { connected, started } from './raw.js';
 
 const tools = paged(['a', 'b']);
-const foundOn = (fake) => judgeWire(fake.history).sightings.map(({ rule }) => rule);
+const foundOn = (fake) => judgeWire(fake.history).violations.map(({ rule }) => rule);
 
 /** The number of requests that were served before the first error. */
 async function servedOf(most, ask) {

@@ -10,10 +10,10 @@ import {
   WAIT,
   page,
   pages,
-  story,
+  template,
   type Script,
-  type Story,
-} from './story.js';
+  type CaseTemplate,
+} from './template.js';
 
 const change = (listing: Listing, extra: Partial<Change> = {}): Step => ({
   do: 'change',
@@ -50,65 +50,65 @@ function midWalk(
   after: Listing,
   cursors: Change['cursors'],
   announce: boolean,
-): Story {
+): CaseTemplate {
   const server = {
     live: 'reads live',
     snapshot: 'keeps a snapshot',
     expire: 'expires its cursors',
   }[cursors ?? 'live'];
-  return story(
+  return template(
     `mid-walk-${what}-${cursors}${announce ? '' : '-silent'}`,
     `Before page two: ${announce ? 'an announced' : 'a silent'} ${what}, on a server that ${server}.`,
     { ...pages('ab', 'cd'), changes: [{ ...after, cursors, announce, at: { page: 2 } }] },
   );
 }
 
-export const CHANGES: Story[] = [
-  story(
+export const CHANGES: CaseTemplate[] = [
+  template(
     'item-added',
     'An item is added between walks, and announced.',
     between(pages('a'), pages('ab')),
   ),
-  story(
+  template(
     'page-added',
     'A second page is added between walks, and announced.',
     between(pages('a'), pages('b', 'c')),
   ),
-  story(
+  template(
     'item-removed',
     'An item is removed between walks, and announced.',
     between(pages('ab'), pages('a')),
   ),
-  story(
+  template(
     'item-renamed',
     'An item is renamed between walks, and announced.',
     between(pages('ab'), pages('ac')),
   ),
-  story(
+  template(
     'items-reordered',
     'The items change pages between walks.',
     between(pages('ab', 'c'), pages('c', 'ba')),
   ),
-  story(
+  template(
     'item-edited',
     'A description changes between walks, under the same name.',
     between(pages([described('item_1', 'Before.')]), pages([described('item_1', 'After.')])),
   ),
   ...EDITS.map(([what, before, after]) =>
-    story(
+    template(
       `schema-${what}`,
       `An outputSchema is ${what.replaceAll('-', ' ')} between walks.`,
       between(pages([tool('tool_a', before)]), pages([tool('tool_a', after)])),
       toolsOnly,
     ),
   ),
-  story(
+  template(
     'call-after-notification',
     'A tool is called between a notification and the next list.',
     { ...pages('a'), steps: [LIST, change(pages('ab')), CALL] },
     toolsOnly,
   ),
-  story(
+  template(
     'silent-change-then-refresh',
     'Nothing announces a change; an explicit refresh must find it.',
     {
@@ -116,7 +116,7 @@ export const CHANGES: Story[] = [
       steps: [LIST, change(pages('ab'), silently), REFRESH, LIST, CALL],
     },
   ),
-  story('two-changes', 'Two announced changes, each followed by a list.', {
+  template('two-changes', 'Two announced changes, each followed by a list.', {
     ...pages('a'),
     steps: [LIST, change(pages('ab')), LIST, change(pages('bc')), LIST, CALL],
   }),
@@ -126,7 +126,7 @@ export const CHANGES: Story[] = [
   ...(['snapshot', 'expire'] as const).flatMap((cursors) =>
     [true, false].map((announce) => midWalk('replacement', pages('wx', 'yz'), cursors, announce)),
   ),
-  story(
+  template(
     'notification-in-flight',
     'The list changes, and says so, while its only page is on the way.',
     {
@@ -134,7 +134,7 @@ export const CHANGES: Story[] = [
       changes: [{ ...pages('ab'), at: { page: 1, inFlight: true } }],
     },
   ),
-  story(
+  template(
     'old-reply-after-new',
     'The reply to one walk is held until a newer walk has had its own.',
     {
@@ -152,20 +152,20 @@ export const CHANGES: Story[] = [
       ],
     },
   ),
-  story('notification-burst', 'Twenty notifications at once.', {
+  template('notification-burst', 'Twenty notifications at once.', {
     ...pages('a'),
     steps: [LIST, change(pages('ab'), { announce: 20 }), WAIT, LIST],
   }),
-  story('peek-mid-walk', 'The client is looked at while page two of a reload is held.', {
+  template('peek-mid-walk', 'The client is looked at while page two of a reload is held.', {
     ...pages('a', 'b'),
     steps: [LIST, { do: 'hold', page: 2 }, change(pages('c', 'd')), REFRESH, PEEK, RELEASE, LIST],
   }),
-  story('failed-refresh', 'After a good walk, every reload fails at page two.', {
+  template('failed-refresh', 'After a good walk, every reload fails at page two.', {
     ...pages('a'),
     faults: [{ type: 'error', at: { page: 2 }, times: 'always' }],
     steps: [LIST, change(pages('b', 'c')), WAIT, REFRESH, PEEK, LIST, CALL],
   }),
-  story(
+  template(
     'failed-refresh-with-edit',
     'A reload gets an edited tool on page one, and fails at page two.',
     {
@@ -175,23 +175,23 @@ export const CHANGES: Story[] = [
     },
     toolsOnly,
   ),
-  story('session-ends-between-walks', 'The session has ended when a reload begins.', {
+  template('session-ends-between-walks', 'The session has ended when a reload begins.', {
     ...pages('a'),
     faults: [{ type: 'expire-session', at: { page: 1, step: 2 } }],
     steps: [LIST, change(pages('b')), LIST],
   }),
-  story('change-after-failure', 'A reload fails once; a later change must still get through.', {
+  template('change-after-failure', 'A reload fails once; a later change must still get through.', {
     ...pages('a'),
     faults: [{ type: 'error', at: { page: 1, step: 2 } }],
     steps: [LIST, change(pages('ab')), LIST, change(pages('abc')), LIST],
   }),
-  story(
+  template(
     'single-page-fetch',
     'After a whole walk, page two is fetched by itself.',
     { ...pages('a', 'b'), steps: [LIST, { do: 'page', page: 2 }, CALL] },
     toolsOnly,
   ),
-  story(
+  template(
     'ttl-runs-out',
     'A silent change, and then the end of ttlMs.',
     {
@@ -200,7 +200,7 @@ export const CHANGES: Story[] = [
     },
     modern,
   ),
-  story(
+  template(
     'ttl-per-page',
     'Page two changes silently, and its ttlMs is shorter than that of page one.',
     {
@@ -209,7 +209,7 @@ export const CHANGES: Story[] = [
     },
     modern,
   ),
-  story(
+  template(
     'change-within-ttl',
     'An announced change, and a refresh after a silent one, within a long ttlMs.',
     {

@@ -1,18 +1,31 @@
-import { LAST_LEGACY, MODERN, type ProbeKind } from '#model';
+import { LAST_LEGACY, MODERN, type ProbeKind, type Needs } from '#model';
 import { ODD_NAMES } from '../oddities.js';
 import { tool, type ToolKind } from '../tools.js';
-import { LIST, pages, story, type Needs, type Story } from './story.js';
+import { LIST, pages, template, type CaseTemplate } from './template.js';
 
 const toolsOnly = { toolsOnly: true } as const;
 
 /** One page, so that a client which loses earlier pages does not hide what it does with these. */
-function among(name: string, description: string, kinds: ToolKind[], needs: Needs = {}): Story {
+function among(
+  name: string,
+  description: string,
+  kinds: ToolKind[],
+  needs: Needs = {},
+): CaseTemplate {
   const tools = kinds.map((kind, index) => tool(`tool_${index + 2}`, kind));
-  return story(name, description, pages(['tool_1', ...tools, 'tool_9']), { ...toolsOnly, needs });
+  return template(name, description, pages(['tool_1', ...tools, 'tool_9']), {
+    ...toolsOnly,
+    needs,
+  });
 }
 
-function probed(name: string, description: string, kind: ToolKind, probes: ProbeKind[]): Story {
-  return story(
+function probed(
+  name: string,
+  description: string,
+  kind: ToolKind,
+  probes: ProbeKind[],
+): CaseTemplate {
+  return template(
     name,
     description,
     { ...pages([tool('tool_a', kind)]), steps: [LIST, { do: 'call', probes }] },
@@ -20,17 +33,17 @@ function probed(name: string, description: string, kind: ToolKind, probes: Probe
   );
 }
 
-export const DEFINITIONS: Story[] = [
-  story('duplicate-on-one-page', 'One page has the same item twice.', pages('aba')),
-  story('duplicate-across-pages', 'Two pages have the same item.', pages('ab', 'ac')),
-  story(
+export const DEFINITIONS: CaseTemplate[] = [
+  template('duplicate-on-one-page', 'One page has the same item twice.', pages('aba')),
+  template('duplicate-across-pages', 'Two pages have the same item.', pages('ab', 'ac')),
+  template(
     'duplicate-with-two-schemas',
     'Two tools have one name and different schemas.',
     pages([tool('tool_a', 'integer'), tool('tool_a', 'string')]),
     toolsOnly,
   ),
   ...Object.entries(ODD_NAMES).map(([kind, names]) =>
-    story(
+    template(
       `${kind}-names`,
       `Legal names such as ${names.map((name) => name.slice(0, 20)).join(', ')}.`,
       pages(names),
@@ -64,7 +77,7 @@ export const DEFINITIONS: Story[] = [
   among('bad-header-annotation', 'An x-mcp-header stands on a number.', ['bad-header'], {
     since: MODERN,
   }),
-  story(
+  template(
     'task-only-tool',
     'A tool on page one requires a task.',
     pages([tool('tool_a', 'task-only')], 'b'),
@@ -73,7 +86,7 @@ export const DEFINITIONS: Story[] = [
       needs: { since: LAST_LEGACY, until: LAST_LEGACY },
     },
   ),
-  story(
+  template(
     'header-parameter',
     'A tool on page one mirrors an argument in a header.',
     pages([tool('tool_a', 'header')], 'b'),
@@ -122,7 +135,7 @@ export const DEFINITIONS: Story[] = [
     'valid',
     'unlisted',
   ]),
-  story(
+  template(
     'calls-in-reverse',
     'The last tool is called first, and invalid results come before valid ones.',
     { ...pages('ab', 'c'), steps: [LIST, { do: 'call', reverse: true }] },

@@ -1,11 +1,15 @@
 import {
+  FAULTS,
   LIST_KINDS,
+  unmetNeed,
+  type Observable,
   UsageError,
   jsonCopy,
   type ListKind,
   type Revision,
   type Scenario,
   type Wire,
+  type Needs,
 } from '#model';
 import { CHANGES } from './changes.js';
 import { CURSORS } from './cursors.js';
@@ -13,7 +17,7 @@ import { DEFINITIONS } from './definitions.js';
 import { FAILURES } from './failures.js';
 import { LAYOUTS } from './layouts.js';
 import { SERVERS } from './servers.js';
-import type { Needs, Story } from './story.js';
+import type { CaseTemplate, Script } from './template.js';
 import { onLists, onRefresh } from './variants.js';
 
 export interface NamedCase {
@@ -32,8 +36,7 @@ export interface Target {
   neighbours?: number | undefined;
   revision?: Revision | undefined;
   wire?: Wire | undefined;
-  /** Only the wire is seen, so no step can be taken. */
-  wireOnly?: true | undefined;
+  observable?: Partial<Observable> | undefined;
 }
 
 const OTHER_LISTS = LIST_KINDS.filter((list) => list !== 'tools');
@@ -49,10 +52,14 @@ function variantsOf({
   script,
   toolsOnly,
   costly,
-  needs = {},
-}: Story): NamedCase[] {
-  // Only large layouts are built on demand, and none of them has steps.
-  const hasSteps = !costly && script().steps !== undefined;
+  needs: own,
+}: CaseTemplate): NamedCase[] {
+  // Only large layouts are built on demand, and none of them has steps or faults.
+  const build = typeof script === 'function' ? script : (): Script => script;
+  const { steps, faults = [] } = typeof script === 'function' ? ({} as Script) : script;
+  const hasSteps = steps !== undefined;
+  // With steps of its own, a case is about more than its fault.
+  const needs = own ?? (!hasSteps && faults[0] ? FAULTS[faults[0].type].needs : {});
   const variant = (lists: ListKind[], refresh: boolean): NamedCase => {
     const others = lists.length > 1;
     const facts = {
@@ -62,7 +69,7 @@ function variantsOf({
       needs,
       hasSteps: hasSteps || refresh,
     };
-    return caseOf(facts, () => onLists(refresh ? onRefresh(script()) : script(), lists));
+    return caseOf(facts, () => onLists(refresh ? onRefresh(build()) : build(), lists));
   };
   return [
     variant(['tools'], false),
@@ -92,17 +99,13 @@ export function whyNotFor(
   { lists, needs, hasSteps }: NamedCase,
   target: Target,
 ): string | undefined {
-  const { revision, wire } = target;
   if (!lists.some((list) => target.lists.includes(list)))
     return 'the client reads none of its lists';
   if (needs.neighbours && !target.neighbours) return 'the case needs a host with several servers';
-  if (hasSteps && target.wireOnly) return 'the case has steps, which need an adapter or a worker';
-  if (revision && (revision < (needs.since ?? revision) || revision > (needs.until ?? revision))) {
-    return 'the case needs another revision';
-  }
-  return wire && needs.wires && !needs.wires.includes(wire)
-    ? 'the case needs another wire'
-    : undefined;
+  if (hasSteps && target.observable?.steps === false)
+    return 'the case has steps, which need an adapter or a worker';
+  const lacking = unmetNeed(needs, target);
+  return lacking && `the case needs another ${lacking}`;
 }
 
 export function corpusFor(target: Target): NamedCase[] {

@@ -1,6 +1,6 @@
 import { marked, paged, type JsonObject } from '#model';
 import { MADE_UP } from '../tools.js';
-import { pages, story, type Script, type Story } from './story.js';
+import { pages, template, type Script, type CaseTemplate } from './template.js';
 
 const many = (count: number, size: number) => (): Script => paged(count, { size, prefix: 'item' });
 
@@ -19,37 +19,39 @@ const wordy = (count: number, bytes: number, size: number) => (): Script =>
     { size },
   );
 
-export const LAYOUTS: Story[] = [
-  story('one-item', 'One page of one item.', pages('a')),
-  story('one-page', 'Three items on one page.', pages('abc')),
-  story('two-pages', 'Two pages of one item each.', pages('a', 'b')),
-  story('uneven-pages', 'Pages of two, one and three items.', pages('ab', 'c', 'def')),
-  story('shrinking-pages', 'Each page is shorter than the one before.', pages('abc', 'de', 'f')),
-  story('empty-first-page', 'The first page has a cursor and no items.', pages('', 'a')),
-  story(
+export const LAYOUTS: CaseTemplate[] = [
+  template('one-item', 'One page of one item.', pages('a')),
+  template('one-page', 'Three items on one page.', pages('abc')),
+  template('two-pages', 'Two pages of one item each.', pages('a', 'b')),
+  template('uneven-pages', 'Pages of two, one and three items.', pages('ab', 'c', 'def')),
+  template('shrinking-pages', 'Each page is shorter than the one before.', pages('abc', 'de', 'f')),
+  template('empty-first-page', 'The first page has a cursor and no items.', pages('', 'a')),
+  template(
     'empty-middle-page',
     'A page in the middle has a cursor and no items.',
     pages('a', '', 'b'),
   ),
-  story('empty-last-page', 'The last page has no items.', pages('a', '')),
-  story(
+  template('empty-last-page', 'The last page has no items.', pages('a', '')),
+  template(
     'empty-pages-in-a-row',
     'Three empty pages come before the last item.',
     pages('a', '', '', '', 'b'),
   ),
-  story('empty-catalog', 'The list is empty.', pages('')),
-  story(
+  template('empty-catalog', 'The list is empty.', pages('')),
+  template(
     'thirty-pages',
     'Thirty pages of two items: the most that every client should take.',
     many(60, 2),
   ),
-  story('hundred-items', '101 items in pages of 50.', many(101, 50)),
-  story('many-pages', '130 pages of one item.', many(130, 1)),
-  story('thousand-pages', '1,030 pages of one item.', many(1030, 1), { costly: true }),
-  story('huge-page', '1,100 items on one page.', many(1100, 1100), { costly: true }),
-  story('large-page', 'One page of 100 kB.', wordy(2, 50_000, 2)),
-  story('megabyte-catalog', '1.5 MB of definitions in six pages.', wordy(30, 50_000, 5), {
+  template('hundred-items', '101 items in pages of 50.', many(101, 50)),
+  template('many-pages', '130 pages of one item.', many(130, 1)),
+  template('thousand-pages', '1,030 pages of one item.', many(1030, 1), { costly: true }),
+  template('huge-page', '1,100 items on one page.', many(1100, 1100), { costly: true }),
+  template('large-page', 'One page of 100 kB.', wordy(2, 50_000, 2)),
+  template('megabyte-catalog', '1.5 MB of definitions in six pages.', wordy(30, 50_000, 5), {
     costly: true,
   }),
-  story('megabytes-in-one-line', 'One message of 3 MB.', wordy(2, 1_500_000, 2), { costly: true }),
+  template('megabytes-in-one-line', 'One message of 3 MB.', wordy(2, 1_500_000, 2), {
+    costly: true,
+  }),
 ];

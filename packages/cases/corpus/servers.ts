@@ -1,5 +1,5 @@
-import type { Scenario } from '#model';
-import { pages, type Needs } from './story.js';
+import type { Scenario, Needs } from '#model';
+import { pages } from './template.js';
 
 export interface WholeCase {
   name: string;

@@ -1,6 +1,6 @@
 import type { ListKind, Listing, Scenario, Step } from '#model';
 import { NAME_PREFIXES } from '../oddities.js';
-import { CALL, LIST, PEEK, REFRESH, WAIT, type Script } from './story.js';
+import { CALL, LIST, PEEK, REFRESH, WAIT, type Script } from './template.js';
 
 /** The same script as the second version of a list that began as one plain page. */
 export function onRefresh({ pages, endless, changes, faults, server }: Script): Script {

@@ -1,5 +1,14 @@
 import type { Arbitrary, Random, Stream, Value } from 'fast-check';
-import { LAST_LEGACY, LIST_KINDS, paged, type ListKind, type Listing, type Scenario } from '#model';
+import {
+  DEFAULT_WIRE,
+  LAST_LEGACY,
+  LIST_KINDS,
+  WIRE_TRAITS,
+  paged,
+  type ListKind,
+  type Listing,
+  type Scenario,
+} from '#model';
 import type { Target } from '../corpus/index.js';
 import { onLists } from '../corpus/variants.js';
 import { NAME_PREFIXES } from '../oddities.js';
@@ -9,7 +18,7 @@ import { Dice } from './dice.js';
 import { fastCheck } from './fast-check.js';
 import { Items } from './items.js';
 import { oddPages, plainPages } from './layout.js';
-import { Plot } from './plot.js';
+import { ScriptGenerator } from './script-generator.js';
 
 /** Shrinks by the structure of a scenario, so a hand-written one shrinks like a generated one. */
 function arbitraryOf(make: (dice: Dice) => Scenario): Arbitrary<Scenario> {
@@ -40,10 +49,11 @@ function neighbourFor(dice: Dice, list: ListKind): Scenario {
 }
 
 function makeScenario(dice: Dice, target: Partial<Target>): Scenario {
-  const { lists = ['tools'], revision = LAST_LEGACY, wire = 'memory' } = target;
-  if (!target.wireOnly && dice.chance(3)) return { steps: [] };
+  const { lists = ['tools'], revision = LAST_LEGACY, wire = DEFAULT_WIRE } = target;
+  const takesSteps = target.observable?.steps !== false;
+  if (takesSteps && dice.chance(3)) return { steps: [] };
   const list = lists.includes('tools') && dice.chance(75) ? 'tools' : dice.pick(lists);
-  const script = new Plot(dice, list, revision, wire).script(!target.wireOnly);
+  const script = new ScriptGenerator(dice, list, revision, wire).script(takesSteps);
   // Resources and templates share one capability, so a server mostly has both or neither.
   const isResource = (other: ListKind): boolean => other.startsWith('resource');
   const withOthers = dice.chance(70);
@@ -66,8 +76,8 @@ function makeScenario(dice: Dice, target: Partial<Target>): Scenario {
   }
   if (target.neighbours && dice.chance(50))
     scenario.neighbours = [{ ...beside, ...neighbourFor(dice, list) }];
-  if (wire === 'http' && dice.chance(35)) scenario.replies = 'sse';
-  if (wire !== 'memory' && dice.chance(12)) {
+  if (WIRE_TRAITS[wire].hasHeaders && dice.chance(35)) scenario.replies = 'sse';
+  if (WIRE_TRAITS[wire].carriesBytes && dice.chance(12)) {
     scenario.splitFrames = true;
     const [first, second] = scenario[list]?.pages ?? [];
     if (first && second) first.next = '页面二';

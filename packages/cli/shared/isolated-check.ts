@@ -1,7 +1,5 @@
-import type { Progress, RuleSettings } from '#driver';
 import { checkIsolated, type ClientSource } from '#isolation';
-import type { CheckPlan } from '#kit';
-import type { Report } from '#model';
+import type { CheckPlan, Progress, Report, RuleSettings } from '#model';
 import { Status } from './status.js';
 
 export interface RunOptions {
@@ -25,6 +23,10 @@ export async function isolatedCheck(
   signal: AbortSignal,
 ): Promise<Report | undefined> {
   const status = new Status(verbose);
+  const showReasons = (name: string, reasons: string[]): void => {
+    for (const line of [`case ${name}`, ...reasons.map((reason) => `  ${reason}`)])
+      status.note(line);
+  };
   try {
     status.progress('Loading the client');
     return await checkIsolated(source, {
@@ -38,6 +40,7 @@ export async function isolatedCheck(
       onOutput: (line) => status.clientOutput(line),
       onLoaded: () => status.progress('Running the control case'),
       onProgress: (progress) => status.progress(progressText(progress)),
+      onReasons: verbose && plan.scenarios ? showReasons : undefined,
     });
   } catch (error) {
     if (signal.aborted) return undefined;

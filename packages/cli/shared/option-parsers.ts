@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { RuleSettings } from '#driver';
-import { RULE_IDS, isRuleId } from '#model';
+import { RULE_IDS, isRuleId, type RuleSettings } from '#model';
 
 export const MAX_SEED = 2 ** 31 - 1;
 

@@ -1,46 +1,46 @@
-import type { CauseOf } from '#model';
-import type { ListLog } from '../list-log.js';
-import type { Rule } from '../rule.js';
-import type { Route } from '../standing.js';
+import { failureTraits, type CauseOf } from '#model';
+import { isListed } from '../facts/answer.js';
+import type { ListLog } from '../facts/list-log.js';
+import type { PageChain } from '../facts/server-entries.js';
+import { allowed, passed, violated } from '../outcome.js';
+import type { Rule } from './rule.js';
 
-const EXPIRIES: unknown[] = ['expire-cursors', 'expire-session', 'reconnect'];
+const expiredBefore = ({ requests }: ListLog, before: number): boolean =>
+  requests.some(
+    ({ at, failure }) =>
+      at < before && failure && failureTraits(failure).effects.includes('expires-cursors'),
+  );
 
-const expiredBefore = (log: ListLog, at: number): boolean =>
-  log.fetches.some((fetch) => fetch.at < at && EXPIRIES.includes(fetch.failure));
-
-/** How the client could have known that this route is no single version, if it could. */
+/** How the client could have known that these pages are no single version, if it could. */
 function faultOf(
   log: ListLog,
-  { oldest, crosses, endedAt }: Route,
+  { oldest, crosses, endedAt }: PageChain,
 ): CauseOf<'catalog-mixed'> | undefined {
   if (!crosses && expiredBefore(log, endedAt)) return 'joined-walks';
-  const told = log.tellings.filter(({ version, at }) => version > oldest && at < endedAt);
+  const told = log.announcements.filter(({ version, at }) => version > oldest && at < endedAt);
   if (told.length === 0) return undefined;
   if (!crosses) return 'leftover';
   return told.some(({ ordered }) => ordered) ? 'ignored-notification' : 'unordered-notification';
 }
 
-export const catalogMixed: Rule = {
-  answer({ op, list, refused, shares, at }, { notes }) {
-    if (op !== 'list' || refused) return;
-    for (const { log, standing } of shares) {
+export const catalogMixed: Rule<'catalog-mixed'> = {
+  *answer(answer) {
+    for (const { log, match } of isListed(answer) ? answer.perServer : []) {
       if (log.versions.length === 1) continue;
-      if (log.tellings.some((told) => log.wasWalking(told.at)) || expiredBefore(log, at)) {
-        notes.exercised.add('catalog-mixed');
-      }
-      if (standing.is !== 'walked') continue;
-      const faults = standing.routes.map((route) => faultOf(log, route));
+      const faults = match.is === 'walked' ? match.chains.map((chain) => faultOf(log, chain)) : [];
       // The kindest reading counts.
-      if (faults.includes(undefined)) continue;
-      const cause = faults.includes('unordered-notification')
-        ? 'unordered-notification'
-        : faults[0];
-      const message = `The list of ${list} joins pages from before and after a change, and is no version that the server ever had.`;
-      notes.see('catalog-mixed', [cause !== 'leftover' && 'leftover', cause], {
-        message,
-        at,
-        subject: { list },
-      });
+      if (faults.includes(undefined)) {
+        yield allowed(answer, 'it mixes two versions, but nothing told the client in time');
+      } else if (faults.length > 0) {
+        const cause = faults.find((fault) => fault === 'unordered-notification') ?? faults[0];
+        const message = `The list of ${log.list} joins pages from before and after a change, and is no version that the server ever had.`;
+        yield violated(answer, [cause !== 'leftover' && 'leftover', cause], message);
+      } else if (
+        log.announcements.some(({ at }) => log.wasWalking(at)) ||
+        expiredBefore(log, answer.at)
+      ) {
+        yield passed(answer);
+      }
     }
   },
 };

@@ -1,12 +1,17 @@
-import type { Rule } from '../rule.js';
-import { some } from '../verdict.js';
+import { isListed } from '../facts/answer.js';
+import { passed, violated } from '../outcome.js';
+import { some } from '../text.js';
+import type { Rule } from './rule.js';
 
-export const catalogPhantom: Rule = {
-  answer({ op, list, refused, unmatched, at }, { notes }) {
-    if (op !== 'list' || refused) return;
-    notes.exercised.add('catalog-phantom');
-    if (unmatched.length === 0) return;
-    const message = `The list of ${list} has ${some(unmatched.map((entry) => entry.name))}, which no server served.`;
-    notes.see('catalog-phantom', ['never-served'], { message, at, subject: { list } });
+export const catalogPhantom: Rule<'catalog-phantom'> = {
+  *answer(answer) {
+    if (!isListed(answer)) return;
+    const names = some(answer.unmatched.map((entry) => entry.name));
+    if (answer.unmatched.length === 0) return yield passed(answer);
+    yield violated(
+      answer,
+      ['never-served'],
+      `The list of ${answer.list} has ${names}, which no server served.`,
+    );
   },
 };

@@ -1,73 +1,79 @@
-import { LISTS } from '#model';
-import { mildCause, spoiled } from '../excuses.js';
-import { isFinished, type ListLog } from '../list-log.js';
-import type { CaseRecord } from '../record.js';
-import type { Context, Rule } from '../rule.js';
-import { whyItRefused } from '../stops.js';
-import type { Causes } from '../verdict.js';
-import type { View } from '../view.js';
+import { changeMeanwhile, firstOf, mildCause, reasonToGiveUp } from '../facts/allowances.js';
+import type { Answer } from '../facts/answer.js';
+import type { Facts } from '../facts/facts.js';
+import type { ListLog } from '../facts/list-log.js';
+import type { Walk } from '../facts/walk.js';
+import { allowed, passed, untested, violated, type Causes, type Outcome } from '../outcome.js';
+import type { Rule } from './rule.js';
+import { describeStop, whyItRefused } from './walk-causes.js';
 
-/** A change that was announced during a walk lets the client throw; it must converge later. */
-export function wasToldMeanwhile(record: CaseRecord, log: ListLog, view: View): boolean {
-  const from = log.since(view.askedAt)[0]?.at ?? -1;
-  const mayHaveArrived = ({ at, ordered }: ListLog['notifications'][number]): boolean => {
-    if (at > from) return true;
-    if (record.handshake?.wire === 'memory') return false;
-    // On a real wire it may cross the next walk's first request, and on its own stream a whole walk.
-    return log.walksAfter(at).filter((walk) => walk.at < from).length <= (ordered ? 0 : 1);
-  };
-  const isSibling = (other: ListLog): boolean =>
-    other.server === log.server && LISTS[other.list].capability === LISTS[log.list].capability;
-  return record.logs.some((other) => isSibling(other) && other.notifications.some(mayHaveArrived));
-}
+type Id = 'catalog-refused';
 
-/** `undefined` if the refusal is excused. Any list counts: a client may load them all at once. */
-function causesOf({ record, earlier }: Context, view: View): Causes<'catalog-refused'> | undefined {
-  const { logs, unserved } = record;
-  const requests = (log: ListLog): ReturnType<ListLog['since']> => log.since(view.askedAt);
-  const broken = logs.filter((log) => spoiled(record, log, requests(log)));
-  if (logs.some((log) => wasToldMeanwhile(record, log, view))) return undefined;
-  if (broken.length > 0) {
-    const losesSoundServer =
-      !record.isGateway &&
-      view.op !== 'refresh' &&
-      view.error !== undefined &&
-      broken.every((log) => log.server > 0);
-    return losesSoundServer ? ['broken-neighbour'] : undefined;
-  }
-  const isLoad = ({ op, list }: Pick<View, 'op' | 'list'>): boolean =>
-    list === view.list && (op === 'list' || op === 'refresh');
-  const overlaps =
-    earlier.some((other) => other.at > view.askedAt && isLoad(other)) ||
-    [...record.open.values()].some(({ event }) => isLoad(event));
-  if (overlaps) return ['overlapping-walks'];
-  const mild = logs.map((log) => mildCause(record, log, requests(log))).find(Boolean);
-  const own = view.op === 'connect' ? logs : record.logsOf(view.list);
+function causesOf(facts: Facts, answer: Answer): Causes<Id> {
+  const { logs, unserved } = facts;
+  const walksOf = (log: ListLog): Walk[] => log.walksSince(answer.askedAt);
+  const isLoad = ({ op, list }: Pick<Answer, 'op' | 'list'>): boolean =>
+    list === answer.list && (op === 'list' || op === 'refresh');
+  const alongside = [
+    ...facts.answers.filter(({ at }) => at > answer.askedAt),
+    ...facts.openAsks.values(),
+  ];
+  if (alongside.some(isLoad)) return ['overlapping-walks'];
+  const mild = firstOf(logs, (log) => mildCause(facts, log, walksOf(log)));
+  const walked = (answer.op === 'connect' ? logs : facts.logsOf(answer.list)).filter(
+    (log) => log.walks.length > 0,
+  );
   const culprit =
-    own.find((log) => requests(log).length > 0 && !isFinished(requests(log))) ??
-    own.findLast((log) => log.server === 0 && requests(log).length > 0);
+    walked.find((log) => log.lastWalk.end !== 'finished') ??
+    walked.findLast((log) => log.server === 0);
   const causes = culprit
-    ? whyItRefused(record, culprit, requests(culprit), mild)
+    ? whyItRefused(facts, culprit, walksOf(culprit), mild)
     : [mild ?? ('other' as const)];
   if (mild || causes[0] === 'altered-cursor') return causes;
   if (unserved.some(({ declared }) => declared)) return ['no-templates'];
   return unserved.length > 0 ? ['undeclared-list', ...causes] : causes;
 }
 
-export const catalogRefused: Rule = {
-  answer(view, context) {
-    const { record, notes } = context;
-    if (view.op !== 'connect' && view.op !== 'list' && view.op !== 'refresh') return;
-    if (view.op === 'list') notes.exercised.add('catalog-refused');
-    const causes = view.refused && causesOf(context, view);
-    if (!causes) return;
-    const how =
-      view.error === undefined ? 'reported the list as incomplete' : `threw: ${view.error}`;
-    const message = `The catalog was legal, but ${view.op} ${how}`;
-    const list =
-      view.op === 'connect'
-        ? (record.logs.findLast((log) => log.fetches.length > 0)?.list ?? view.list)
-        : view.list;
-    notes.see('catalog-refused', causes, { message, at: view.at, subject: { list } });
+/** Any list may excuse a refusal: a client may load them all at once. */
+function judgeRefusal(facts: Facts, answer: Answer): Outcome<Id> {
+  const { op, error, at } = answer;
+  const { logs, observable } = facts;
+  const change = firstOf(logs, (log) => changeMeanwhile(facts, log, answer));
+  const failureOf = (log: ListLog): string | undefined =>
+    reasonToGiveUp(facts, log, log.walksSince(answer.askedAt));
+  const own = change ?? firstOf(logs, (log) => (log.server === 0 ? failureOf(log) : undefined));
+  const neighbours = own ?? firstOf(logs, failureOf);
+  // A host that can report one failed server must not throw for it.
+  const losesSoundServer = observable.failedServers && op !== 'refresh' && error !== undefined;
+  if (neighbours && (own || !losesSoundServer)) return allowed(answer, neighbours);
+  if (!observable.steps && facts.calls.length > 0)
+    return untested(answer, 'the client failed after a call of its own, which may be why');
+  const last = op === 'connect' ? logs.findLast((log) => log.requests.length > 0) : undefined;
+  const how = error === undefined ? 'reported the list as incomplete' : `threw: ${error}`;
+  return violated(
+    { at, subject: { list: last?.list ?? answer.list } },
+    neighbours ? ['broken-neighbour'] : causesOf(facts, answer),
+    `The catalog was legal, but ${observable.steps ? `${op} ${how}` : error}`,
+  );
+}
+
+export const catalogRefused: Rule<Id> = {
+  *answer(answer, facts) {
+    const { op, refused } = answer;
+    if (op !== 'connect' && op !== 'list' && op !== 'refresh') return;
+    if (refused) yield judgeRefusal(facts, answer);
+    else if (op === 'list' || !facts.observable.steps) yield passed(answer);
+  },
+  *overdue(overdue, facts) {
+    const { because, log, mild, message } = overdue;
+    if (because !== 'refused') return;
+    const walk = log.lastWalk;
+    if (walk.end === 'finished') yield violated(overdue, [mild], message);
+    else
+      yield violated(
+        overdue,
+        whyItRefused(facts, log, [walk], mild),
+        `${message} ${describeStop(walk)}`,
+      );
   },
 };

@@ -1,7 +1,9 @@
 import type { CauseOf, Json } from '#model';
-import { pagesOf, type ListLog } from '../list-log.js';
-import type { Rule } from '../rule.js';
-import { quote } from '../verdict.js';
+import type { ListLog } from '../facts/list-log.js';
+import { pagesOf } from '../facts/walk.js';
+import { allowed, passed, violated } from '../outcome.js';
+import { quote } from '../text.js';
+import type { Rule } from './rule.js';
 
 const issuedBy = (log: ListLog): (Json | undefined)[] =>
   log.sent.flat().map(({ page }) => page.next);
@@ -25,25 +27,31 @@ function alteration(issued: string, sent: Json): CauseOf<'cursor-altered'> {
   return sent !== '' && issued.startsWith(sent) ? 'truncated' : 'other';
 }
 
-export const cursorAltered: Rule = {
-  event(event, at, { record, notes }) {
-    if (event.type === 'request' && event.cursor !== undefined)
-      notes.exercised.add('cursor-altered');
-    if (event.type !== 'failure' || event.reason !== 'unknown-cursor') return;
-    const log = record.logsOf(event.list).find(({ server }) => server === event.server) as ListLog;
-    if (log.fetches.find(({ failure }) => failure === 'unknown-cursor')?.endedAt !== at) return;
-    const sent = log.fetches.findLast(({ endedAt }) => endedAt === at)?.cursor ?? null;
-    const issued = pagesOf(log.fetches).at(-1)?.next;
-    // What a client makes of a cursor that is no string is the server's fault.
+export const cursorAltered: Rule<'cursor-altered'> = {
+  *end(end, { logs }) {
+    if (logs.some((log) => log.requests.some(({ cursor }) => cursor !== undefined)))
+      yield passed(end);
+  },
+  *incident(failure, facts) {
+    if (failure.type !== 'failure' || failure.reason !== 'unknown-cursor') return;
+    const log = facts.log(failure);
+    const first = log.requests.find((request) => request.failure === 'unknown-cursor');
+    if (first?.endedAt !== failure.at) return;
+    const about = { at: failure.at, subject: { list: log.list } };
+    const sent = first.cursor ?? null;
+    const issued = pagesOf(log.requests).at(-1)?.next;
     if (sent !== null && issued !== undefined && issued !== null && typeof issued !== 'string')
-      return;
+      return yield allowed(
+        about,
+        "what becomes of a cursor that is no string is the server's fault",
+      );
 
-    const isForeign = record.logs.some((other) => other !== log && issuedBy(other).includes(sent));
+    const isForeign = facts.logs.some((other) => other !== log && issuedBy(other).includes(sent));
     const altered = typeof issued === 'string' ? alteration(issued, sent) : 'other';
     const cause =
       sent === null ? 'null-cursor' : isForeign && altered === 'other' ? 'foreign' : altered;
     const last = issued === undefined ? '' : ` The last one that it issued is ${quote(issued)}.`;
     const message = `The client sent the cursor ${quote(sent)}, which this server never issued.${last}`;
-    notes.see('cursor-altered', [cause], { message, at, subject: { list: event.list } });
+    yield violated(about, [cause], message);
   },
 };

@@ -1,23 +1,22 @@
 import { jsonEqual } from '#model';
-import type { Rule } from '../rule.js';
-import { subjectOf } from '../trial.js';
-import { cut, quote } from '../verdict.js';
+import { passed, untested, violated } from '../outcome.js';
+import { cut, quote } from '../text.js';
+import type { Rule } from './rule.js';
 
-export const invalidInputSent: Rule = {
-  trials(group, { notes }) {
-    for (const trial of group) {
-      const { probe, calls, argumentsFit, setting } = trial;
-      if (argumentsFit !== false || setting?.isFlawed) continue;
-      if (group.some((twin) => twin.argumentsFit && twin.delivered))
-        notes.exercised.add('invalid-input-sent');
+export const invalidInputSent: Rule<'invalid-input-sent'> = {
+  *calls(group) {
+    for (const call of group) {
+      const { probe, calls, argumentsFit, context } = call;
+      if (argumentsFit !== false || context?.isFlawed) continue;
       // A client that repairs the arguments sends nothing invalid.
-      if (!calls.some((call) => jsonEqual(call.arguments, probe.arguments))) continue;
-      const message = `The arguments ${quote(probe.arguments)} break the inputSchema of ${cut(probe.tool)}, and reached the server.`;
-      notes.see('invalid-input-sent', ['unchecked'], {
-        message,
-        at: trial.at,
-        subject: subjectOf(trial),
-      });
+      if (calls.some((sent) => jsonEqual(sent.arguments, probe.arguments))) {
+        const message = `The arguments ${quote(probe.arguments)} break the inputSchema of ${cut(probe.tool)}, and reached the server.`;
+        yield violated(call, ['unchecked'], message);
+      } else if (group.some((twin) => twin.argumentsFit && twin.delivered)) {
+        yield passed(call, 'the invalid arguments were not sent');
+      } else {
+        yield untested(call, 'valid arguments were not sent either');
+      }
     }
   },
 };

@@ -5,10 +5,11 @@ import {
   type CauseOf,
   type ProbeKind,
 } from '#model';
-import type { Rule } from '../rule.js';
-import type { Setting } from '../setting.js';
-import { subjectOf, type Trial } from '../trial.js';
-import { cut, quote, type Causes } from '../verdict.js';
+import type { ProbeOutcome } from '../facts/calls.js';
+import type { ProbeContext } from '../facts/probe-context.js';
+import { passed, untested, violated, type Causes } from '../outcome.js';
+import { cut, quote } from '../text.js';
+import type { Rule } from './rule.js';
 
 type Cause = CauseOf<'invalid-output-accepted'>;
 
@@ -27,95 +28,96 @@ const BY_PROBE: Partial<Record<ProbeKind, Cause>> = {
 const BEYOND_LAX: ProbeKind[] = ['other-schema', 'dialect', 'nested'];
 const LAXNESS: Cause[] = ['coerced', 'extra-field', 'missing-field', 'constraint', 'nested'];
 
-function whyThereIsNoValidator(setting: Setting): Causes<'invalid-output-accepted'> {
+function whyThereIsNoValidator(context: ProbeContext): Causes<'invalid-output-accepted'> {
   return [
     'never-validated',
-    setting.onEarlierPage && 'earlier-page',
-    setting.onLaterPage && 'later-page',
-    setting.afterNotification && 'after-notification',
-    setting.afterSinglePage && 'after-single-page',
-    setting.afterRefresh && 'after-refresh',
-    setting.afterFailedRefresh && 'after-failed-refresh',
-    setting.besideFlawed && 'beside-bad-schema',
+    context.onEarlierPage && 'earlier-page',
+    context.onLaterPage && 'later-page',
+    context.afterNotification && 'after-notification',
+    context.afterSinglePage && 'after-single-page',
+    context.afterRefresh && 'after-refresh',
+    context.afterFailedRefresh && 'after-failed-refresh',
+    context.besideFlawed && 'beside-bad-schema',
   ];
 }
 
 function causesOf(
-  { probe }: Trial,
-  setting: Setting,
+  { probe }: ProbeOutcome,
+  context: ProbeContext,
   hasValidator: boolean,
 ): Causes<'invalid-output-accepted'> {
   const lax = BY_PROBE[probe.kind];
   const { structuredContent } = probe.result;
   const isNonObject =
-    setting.hasNonObjectSchema || (structuredContent !== undefined && !isObject(structuredContent));
+    context.hasNonObjectSchema || (structuredContent !== undefined && !isObject(structuredContent));
   return [
-    ...(hasValidator ? [] : whyThereIsNoValidator(setting)),
-    setting.hasOptionalDialect && 'optional-dialect',
-
+    ...(hasValidator ? [] : whyThereIsNoValidator(context)),
+    context.hasOptionalDialect && 'optional-dialect',
     ...(BEYOND_LAX.includes(probe.kind) ? LAXNESS.filter((cause) => cause !== lax) : []),
     lax,
     probe.kind === 'other-schema' && 'wrong-validator',
-    setting.wasEdited && 'stale-validator',
-    setting.sharesSchemaId && 'shared-id',
-    setting.hasNamesake && 'duplicate-name',
-    setting.hasReference && 'reference',
+    context.wasEdited && 'stale-validator',
+    context.sharesSchemaId && 'shared-id',
+    context.hasNamesake && 'duplicate-name',
+    context.hasReference && 'reference',
     isNonObject && 'non-object',
-    setting.declaresDialect && 'dialect',
-    setting.amongMany && 'many-tools',
-    setting.amongOddNames && 'odd-name',
+    context.declaresDialect && 'dialect',
+    context.amongMany && 'many-tools',
+    context.amongOddNames && 'odd-name',
     'other',
   ];
 }
 
-export const invalidOutputAccepted: Rule = {
-  trials(group, { record, notes }) {
-    const { revision } = record;
+export const invalidOutputAccepted: Rule<'invalid-output-accepted'> = {
+  *calls(group, { revision }) {
     if (revision < FIRST_WITH_OUTPUT_SCHEMA) return;
     const results = group.filter(
       ({ delivered, probe }) => delivered && probe.result.isError !== true,
     );
-    const invalid = results.filter(
-      ({ resultFits, probe, setting }) =>
-        resultFits === false &&
-        !setting?.isFlawed &&
-        (probe.kind !== 'dialect' || revision >= LAST_LEGACY),
-    );
-    const twinPassed = results.some(({ resultFits, accepted }) => resultFits && accepted);
-    if (twinPassed && invalid.length > 0) notes.exercised.add('invalid-output-accepted');
-
     const unchecked = results.find(
-      ({ accepted, setting }) =>
-        accepted && setting?.outputCannotCompile && !setting.afterNotification,
+      ({ outcome, context }) =>
+        outcome === 'accepted' && context?.outputCannotCompile && !context.afterNotification,
     );
     if (unchecked) {
       const message = `The outputSchema of ${cut(unchecked.probe.tool)} cannot compile, and the client accepted a result.`;
-      notes.see('invalid-output-accepted', ['uncompilable-schema'], {
-        message,
-        at: unchecked.at,
-        subject: subjectOf(unchecked),
-      });
+      yield violated(unchecked, ['uncompilable-schema'], message);
     }
 
+    const invalid = results.filter(
+      ({ resultFits, probe, context }) =>
+        resultFits === false &&
+        !context?.isFlawed &&
+        (probe.kind !== 'dialect' || revision >= LAST_LEGACY),
+    );
+    const twinPassed = results.some(
+      ({ resultFits, outcome }) => resultFits && outcome === 'accepted',
+    );
     // Where the plainest fault gets through, that subtler ones do says nothing more.
-    const accepted = invalid.filter((trial) => trial.accepted);
-    const plainest = accepted.find(({ probe }) => probe.kind === 'wrong-type');
-    const hasValidator = !plainest && invalid.some(({ probe }) => probe.kind === 'wrong-type');
-    for (const trial of plainest ? [plainest] : accepted) {
-      const { tool, result } = trial.probe;
-      const sent =
-        result.structuredContent === undefined
-          ? 'no structuredContent'
-          : quote(result.structuredContent);
-      notes.see(
-        'invalid-output-accepted',
-        causesOf(trial, trial.setting as Setting, hasValidator),
-        {
-          message: `${cut(tool)} broke its outputSchema with ${sent}, and the client accepted the result.`,
-          at: trial.at,
-          subject: subjectOf(trial),
-        },
-      );
+    const plain = invalid.filter(
+      ({ probe, outcome }) => probe.kind === 'wrong-type' && outcome !== 'unknown',
+    );
+    const plainest = plain.find(({ outcome }) => outcome === 'accepted');
+    for (const call of invalid) {
+      const { probe, outcome, context } = call;
+      if (outcome === 'unknown') {
+        yield untested(call, 'it could not be told whether a result was rejected');
+      } else if (outcome === 'rejected') {
+        yield twinPassed
+          ? passed(call, 'the invalid result was rejected')
+          : untested(call, 'no valid result was accepted either');
+      } else if (plainest && call !== plainest) {
+        yield untested(call, 'a plainer fault got through already');
+      } else {
+        const { structuredContent } = probe.result;
+        const sent =
+          structuredContent === undefined ? 'no structuredContent' : quote(structuredContent);
+        const message = `${cut(probe.tool)} broke its outputSchema with ${sent}, and the client accepted the result.`;
+        yield violated(
+          call,
+          causesOf(call, context as ProbeContext, !plainest && plain.length > 0),
+          message,
+        );
+      }
     }
   },
 };

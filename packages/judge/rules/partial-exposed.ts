@@ -1,57 +1,50 @@
-import { brokeOff, servedBadly } from '../excuses.js';
-import type { Context, Rule } from '../rule.js';
-import type { Share } from '../standing.js';
-import { some } from '../verdict.js';
-import type { View } from '../view.js';
+import { badPages, brokeOff } from '../facts/allowances.js';
+import type { Answer } from '../facts/answer.js';
+import type { Facts } from '../facts/facts.js';
+import type { ServerEntries } from '../facts/server-entries.js';
+import { passed, violated, type Outcome } from '../outcome.js';
+import { some } from '../text.js';
+import type { Rule } from './rule.js';
 
-function causeOf(
-  share: Share,
-  view: View,
-  { record, earlier }: Context,
-): 'cleared' | 'mid-walk' | 'failed-refresh' | undefined {
-  const { log, listed } = share;
-  const before = earlier.flatMap(({ op, refused, shares }) =>
-    refused ? [] : shares.filter((other) => other.log === log).map((other) => ({ op, other })),
+function judgeEntries(
+  facts: Facts,
+  answer: Answer,
+  entries: ServerEntries,
+): Outcome<'partial-exposed'> {
+  const { log, listed, match } = entries;
+  if (match.is !== 'partial') return passed(answer, 'it shows a whole list');
+  const before = facts.answers.flatMap(({ op, refused, perServer }) =>
+    refused ? [] : perServer.filter((other) => other.log === log).map((other) => ({ op, other })),
   );
   // What stood already is one fault, and a list that is wrong in itself is another rule's.
   const isOldNews = before.some(
     ({ op, other }) =>
-      other.standing.is === 'partial' &&
-      (op === 'list' || (listed.size > 0 && other.listsSameAs(share))),
+      other.match.is === 'partial' &&
+      (op === 'list' || (listed.size > 0 && other.listsSameAs(entries))),
   );
-  const previous = before.at(-1)?.other;
-  if (isOldNews || previous?.listsSameAs(share)) return undefined;
+  if (isOldNews || before.at(-1)?.other.listsSameAs(entries))
+    return passed(answer, 'it shows nothing new');
 
-  const hadList = before.some(
-    ({ other }) => other.standing.is !== 'partial' && other.listed.size > 0,
-  );
-  const isWalking = view.duringWalk || log.pending.size > 0;
-  const failed = !isWalking && (brokeOff(log.lastWalk) || servedBadly(record, log, log.lastWalk));
+  const hadList = before.some(({ other }) => other.match.is !== 'partial' && other.listed.size > 0);
+  const isWalking = answer.duringWalk || log.pending.size > 0;
+  const failed = !isWalking && (brokeOff(log.lastWalk) ?? badPages(facts, log, log.lastWalk));
   if (listed.size === 0) {
-    // Nothing is a fair thing to show before the first walk, and for a server that has hung up.
-    if (!hadList || record.isDisconnected(log.server)) return undefined;
-    return failed ? 'failed-refresh' : 'cleared';
+    if (!hadList) return passed(answer, 'there was no list before');
+    if (facts.disconnected.has(log.server)) return passed(answer, 'the server has hung up');
+    const message = `The visible list of ${log.list} holds nothing, after a complete list.`;
+    return violated(answer, [failed ? 'failed-refresh' : 'cleared'], message);
   }
-  if (isWalking) return log.fetches.at(-1)?.cursor === undefined ? undefined : 'mid-walk';
-  return failed && hadList ? 'failed-refresh' : undefined;
+  const message = `The visible list of ${log.list} holds only ${some([...listed.keys()])}.`;
+  if (isWalking && log.requests.at(-1)?.cursor !== undefined)
+    return violated(answer, ['mid-walk'], message);
+  return failed && hadList
+    ? violated(answer, ['failed-refresh'], message)
+    : passed(answer, 'no walk was under way');
 }
 
-export const partialExposed: Rule = {
-  answer(view, context) {
-    if (view.op !== 'peek' || view.refused) return;
-    context.notes.exercised.add('partial-exposed');
-    for (const share of view.shares) {
-      const cause = share.standing.is === 'partial' && causeOf(share, view, context);
-      if (!cause) continue;
-      const { log, listed } = share;
-      const shown =
-        listed.size === 0 ? 'nothing, after a complete list' : `only ${some([...listed.keys()])}`;
-      const message = `The visible list of ${log.list} holds ${shown}.`;
-      context.notes.see('partial-exposed', [cause], {
-        message,
-        at: view.at,
-        subject: { list: log.list },
-      });
-    }
+export const partialExposed: Rule<'partial-exposed'> = {
+  *answer(answer, facts) {
+    if (answer.op !== 'peek' || answer.refused) return;
+    for (const entries of answer.perServer) yield judgeEntries(facts, answer, entries);
   },
 };

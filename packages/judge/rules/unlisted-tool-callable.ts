@@ -1,20 +1,19 @@
-import type { Rule } from '../rule.js';
-import { subjectOf } from '../trial.js';
-import { cut } from '../verdict.js';
+import { passed, violated } from '../outcome.js';
+import { cut } from '../text.js';
+import type { Rule } from './rule.js';
 
-export const unlistedToolCallable: Rule = {
-  trials(group, { record, notes }) {
-    for (const trial of group) {
-      const { probe, calls, accepted } = trial;
+export const unlistedToolCallable: Rule<'unlisted-tool-callable'> = {
+  *calls(group, facts) {
+    for (const call of group) {
+      const { probe, calls, outcome } = call;
       if (probe.kind !== 'unlisted') continue;
-      notes.exercised.add('unlisted-tool-callable');
-      if (!accepted || calls.length === 0) continue;
-      const wasServed = record.logsOf('tools').some((log) => log.servedByIdentity.has(probe.tool));
-      notes.see('unlisted-tool-callable', ['never-listed', wasServed && 'removed'], {
-        message: `${cut(probe.name)} is not listed, but the client called it and accepted the result.`,
-        at: trial.at,
-        subject: subjectOf(trial),
-      });
+      if (outcome === 'rejected' || calls.length === 0) {
+        yield passed(call, 'no result of an unlisted tool was accepted');
+      } else if (outcome === 'accepted') {
+        const wasServed = facts.logsOf('tools').some((log) => log.servedByIdentity.has(probe.tool));
+        const message = `${cut(probe.name)} is not listed, but the client called it and accepted the result.`;
+        yield violated(call, ['never-listed', wasServed && 'removed'], message);
+      }
     }
   },
 };

@@ -1,72 +1,67 @@
 import { LAST_LEGACY } from '#model';
-import type { Rule } from '../rule.js';
-import type { Setting } from '../setting.js';
-import { subjectOf, type Trial } from '../trial.js';
-import { cut, type Causes } from '../verdict.js';
+import type { ProbeOutcome } from '../facts/calls.js';
+import type { ProbeContext } from '../facts/probe-context.js';
+import { passed, allowed, violated, type Causes } from '../outcome.js';
+import { cut } from '../text.js';
+import type { Rule } from './rule.js';
 
 function causesOf(
-  { probe }: Trial,
-  setting: Setting,
+  { probe }: ProbeOutcome,
+  context: ProbeContext,
   tookAnother: boolean,
 ): Causes<'valid-output-rejected'> {
-  if (setting.hasOptionalDialect) return ['optional-dialect'];
+  if (context.hasOptionalDialect) return ['optional-dialect'];
   if (tookAnother && probe.kind === 'odd-valid') return ['odd-value'];
   if (tookAnother && probe.kind === 'dialect-valid')
-    return [setting.wasEdited && 'stale-validator', 'dialect'];
+    return [context.wasEdited && 'stale-validator', 'dialect'];
   return [
-    setting.hasCompany && setting.hasSchema && 'wrong-validator',
-    !setting.hasSchema && 'no-schema',
-    setting.wasEdited && 'stale-validator',
-
-    setting.sharesSchemaId && 'shared-id',
-    setting.hasNamesake && 'duplicate-name',
-    setting.declaresDialect && 'dialect',
-    setting.afterFailedRefresh && setting.wasEdited && 'after-failed-refresh',
-    (probe.kind === 'odd-valid' || setting.hasNonObjectSchema) && 'odd-value',
-    setting.amongOddNames && 'odd-name',
+    context.hasCompany && context.hasSchema && 'wrong-validator',
+    !context.hasSchema && 'no-schema',
+    context.wasEdited && 'stale-validator',
+    context.sharesSchemaId && 'shared-id',
+    context.hasNamesake && 'duplicate-name',
+    context.declaresDialect && 'dialect',
+    context.afterFailedRefresh && context.wasEdited && 'after-failed-refresh',
+    (probe.kind === 'odd-valid' || context.hasNonObjectSchema) && 'odd-value',
+    context.amongOddNames && 'odd-name',
     'other',
   ];
 }
 
-export const validOutputRejected: Rule = {
-  trials(group, { record, notes }) {
-    const counted = group.filter(
-      ({ delivered, setting }) => delivered && setting && !setting.isFlawed && !setting.needsTask,
-    );
-    const reject = (trial: Trial, causes: Causes<'valid-output-rejected'>, what: string): void => {
-      const message = `${cut(trial.probe.tool)} returned ${what}, and the client threw: ${trial.error}`;
-      notes.see('valid-output-rejected', causes, {
-        message,
-        at: trial.at,
-        subject: subjectOf(trial),
-      });
-    };
+const describe = ({ probe, error }: ProbeOutcome, result: string): string =>
+  `${cut(probe.tool)} returned ${result}, and the client threw: ${error}`;
 
+export const validOutputRejected: Rule<'valid-output-rejected'> = {
+  *calls(group, { revision }) {
+    const counted = group.filter(
+      ({ delivered, context }) => delivered && context && !context.isFlawed && !context.needsTask,
+    );
     const valid = counted.filter(
       ({ resultFits, argumentsFit, probe }) =>
         resultFits &&
         argumentsFit &&
         probe.result.isError !== true &&
-        (probe.kind !== 'dialect-valid' || record.revision >= LAST_LEGACY),
+        (probe.kind !== 'dialect-valid' || revision >= LAST_LEGACY),
     );
-    if (valid.length > 0) notes.exercised.add('valid-output-rejected');
-    const rejected = valid.find((trial) => !trial.accepted);
+    const accepted = valid.filter(({ outcome }) => outcome === 'accepted');
+    for (const call of accepted) yield passed(call, 'the valid result was accepted');
+    const rejected = valid.find(({ outcome }) => outcome === 'rejected');
     if (rejected) {
-      const tookAnother = valid.some((trial) => trial.accepted);
-      return reject(
-        rejected,
-        causesOf(rejected, rejected.setting as Setting, tookAnother),
-        'a valid result',
-      );
+      const causes = causesOf(rejected, rejected.context as ProbeContext, accepted.length > 0);
+      return yield violated(rejected, causes, describe(rejected, 'a valid result'));
     }
 
     // A host may throw on every tool error, but not on some for their payload.
     const errors = counted.filter(({ probe }) => probe.result.isError === true);
     const takesErrors = errors.some(
-      ({ accepted, resultFits, probe }) =>
-        accepted && resultFits && probe.result.structuredContent !== undefined,
+      ({ outcome, resultFits, probe }) =>
+        outcome === 'accepted' && resultFits && probe.result.structuredContent !== undefined,
     );
-    const refused = takesErrors && errors.find((trial) => !trial.accepted);
-    if (refused) reject(refused, ['error-result'], 'an isError result');
+    for (const call of errors) {
+      if (call.outcome !== 'rejected')
+        yield allowed(call, 'an isError result need not be validated');
+      else if (!takesErrors) yield allowed(call, 'a host may throw on every isError result');
+      else yield violated(call, ['error-result'], describe(call, 'an isError result'));
+    }
   },
 };

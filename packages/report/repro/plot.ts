@@ -15,7 +15,7 @@ import {
   type Step,
   type Wire,
 } from '#model';
-import { serversIn } from '../story.js';
+import { serversIn } from '../trace-words.js';
 
 /** One version of a list, and the constant that holds it in the generated file. */
 export interface Version {

@@ -51,7 +51,7 @@ export function addCheckCommand(program: Command): void {
     );
   addReportOptions(command)
     .option('--save-to <folder>', "for findings' scenarios (default: .pagewalk)")
-    .option('--verbose', 'show all that the client prints')
+    .option('--verbose', 'show all that the client prints; with --scenario, why each answer passed')
     .addHelpText('after', EXAMPLES)
     .action(async (options: CheckOptions) => {
       const { runCheck } = await import('./run.js');

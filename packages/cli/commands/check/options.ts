@@ -1,4 +1,4 @@
-import type { RuleSettings } from '#driver';
+import type { RuleSettings } from '#model';
 import type { ClientOptions } from '../../shared/client-source.js';
 import type { ReportOptions } from '../../shared/report-options.js';
 

@@ -1,5 +1,5 @@
 import { RunError } from '#driver';
-import { WIRE_LIMITS, withoutAdapterRules, type ClientSource } from '#isolation';
+import type { ClientSource } from '#isolation';
 import type { Report } from '#model';
 import { readBaseline, safeText } from '#report';
 import { clientSourceOf, filesOf } from '../../shared/client-source.js';
@@ -32,9 +32,7 @@ function publish(report: Report, replays: Replays, options: CheckOptions): void 
   try {
     replay = replays.save(report);
   } finally {
-    const stream = streamBeside(options);
-    printReport(options.command ? withoutAdapterRules(report) : report, stream, replay);
-    if (options.command) stream.write(WIRE_LIMITS);
+    printReport(report, streamBeside(options), replay);
     writeReports(report, options);
   }
 }

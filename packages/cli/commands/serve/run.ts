@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { reportOfCase } from '#driver';
-import { WIRE_LIMITS, wireVerdict, withoutAdapterRules } from '#isolation';
+import { reportOfHistory } from '#driver';
 import { UsageError, type History, type Scenario } from '#model';
 import { writeTextFile } from '#report';
 import { fakeServer, serveStreams } from '#server';
@@ -77,14 +76,11 @@ export async function runServe(argument: string, options: ServeOptions): Promise
   await fake.close();
 
   if (options.history) writeTextFile(options.history, historyText(fake.history));
-  const result = { ...wireVerdict(fake.history), wire: options.http ? 'http' : 'stdio' } as const;
-  const report = reportOfCase('the client', scenario, result);
+  const report = reportOfHistory(scenario, fake.history, options.http ? 'http' : 'stdio');
   writeReports(report, options);
   if (process.stderr.isTTY) process.stderr.write('\n');
-  if (result.skipped && report.findings.length === 0) {
-    throw new UsageError(`no verdict: ${result.skipped}`);
-  }
-  printReport(withoutAdapterRules(report), process.stderr);
-  process.stderr.write(WIRE_LIMITS);
+  if (report.cases.skipped > 0)
+    throw new UsageError(`no verdict: ${Object.keys(report.notExercised).join('; ')}`);
+  printReport(report, process.stderr);
   return exitCodeOf(report);
 }

@@ -8,7 +8,7 @@ import { UNEVALUATED } from './unevaluated.js';
 const DYNAMIC_REFERENCES = ['$dynamicRef', '$recursiveRef'];
 
 /** One way in which a right validator may understand a schema. */
-export interface Reading {
+export interface Interpretation {
   dialect: Dialect;
   /** Whether it honours the dialect that the schema declares or defaults to. */
   own: boolean;
@@ -23,7 +23,7 @@ export interface Reading {
 }
 
 /** As ajv reads a dialect. One that has no tuples under `items` is taken to skip them. */
-function ajvReading(dialect: Dialect, own: boolean): Reading {
+function asAjv(dialect: Dialect, own: boolean): Interpretation {
   const rewrite = (node: Keywords): void => {
     if (dialect === '2020-12' && Array.isArray(node.items)) delete node.items;
   };
@@ -31,7 +31,7 @@ function ajvReading(dialect: Dialect, own: boolean): Reading {
 }
 
 /** As the specification reads it, without ajv's extensions and habits. */
-function literalReading(base: Reading): Reading {
+function asWritten(base: Interpretation): Interpretation {
   const ignoreKeywordsWithRef = isDraft(base.dialect);
   const rewrite = (node: Keywords): void => {
     base.rewrite?.(node);
@@ -72,7 +72,7 @@ function namesInheritedProperty(node: Keywords): boolean {
 }
 
 /** The readings that can differ on this schema, ajv's own first. Most schemas need only that. */
-export function readingsOf(document: SchemaDocument): Reading[] {
+export function interpretationsOf(document: SchemaDocument): Interpretation[] {
   const { dialect, nodes } = document;
   const hasRefSiblings = nodes.some(hasAssertionBesideRef);
   const dialectMatters =
@@ -83,11 +83,11 @@ export function readingsOf(document: SchemaDocument): Reading[] {
   const ajvDeparts =
     document.uses(...DYNAMIC_REFERENCES, ...UNEVALUATED) || nodes.some(namesInheritedProperty);
   const readings = [...dialects].flatMap((each) => {
-    const reading = ajvReading(each, each === dialect);
+    const interpretation = asAjv(each, each === dialect);
     const departs =
       ajvDeparts || document.uses(...FOREIGN_KEYWORDS[each]) || (isDraft(each) && hasRefSiblings);
-    return departs ? [reading, literalReading(reading)] : [reading];
+    return departs ? [interpretation, asWritten(interpretation)] : [interpretation];
   });
   if (!document.uses('format')) return readings;
-  return [...readings, ...readings.map((reading) => ({ ...reading, formats: true }))];
+  return [...readings, ...readings.map((interpretation) => ({ ...interpretation, formats: true }))];
 }

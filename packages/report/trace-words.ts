@@ -73,7 +73,8 @@ export function resultText({ result, probe }: Line<'call'>): string {
   return `${result} result${PROBES[probe] ? ` (${PROBES[probe]})` : ''}`;
 }
 
-export function outcomeText({ arrived, accepted, error, fault }: Line<'call'>): string {
+export function outcomeText({ arrived, accepted, unknown, error, fault }: Line<'call'>): string {
+  if (unknown) return 'with an unknown outcome';
   const [passed, refused] = arrived ? ['accepted', 'rejected'] : ['resolved', 'refused'];
   const verb = accepted ? passed : refused;
   if (!fault) return verb;

@@ -56,7 +56,7 @@ export function matchEntries(
   const resourceNamed = (name: string, index: number): Item[] | undefined => {
     byName ??= logs.map((log) => {
       const names = new Map<unknown, Item[]>();
-      for (const item of [...log.servedByIdentity.values()].flat()) {
+      for (const item of log.served) {
         names.set(item.definition.name, [...(names.get(item.definition.name) ?? []), item]);
       }
       return names;

@@ -1,6 +1,7 @@
-import type { Reading } from '#judge';
+import type { Judge } from '#judge';
 import {
   ClientExitError,
+  UNKNOWN_OUTCOME,
   UsageError,
   messageOf,
   type AnswerEvent,
@@ -20,17 +21,19 @@ export const CASE_OVER = new Error('The case is over');
 
 export type Question = Omit<AskEvent, 'type' | 'ask'>;
 
-export interface Limits {
+export interface WatchLimits {
   /** How long the client may be silent while the server owes it nothing. */
   timeoutMs: number;
   /** How long it is watched while the server leaves a request unanswered. */
   watchMs: number;
+  /** Further time until its first message. */
+  startMs: number;
   /** Moves a test's fake clock, which a waiting client may depend on. */
   advance: ((ms: number) => unknown) | undefined;
 }
 
 /** Puts questions to the adapter, writes down the answers, and ends the case if none comes. */
-export class Asker {
+export class AdapterRecorder {
   private asks = 0;
   /** Why the case is over. */
   private failure: Error | undefined;
@@ -42,8 +45,8 @@ export class Asker {
 
   constructor(
     private readonly history: History,
-    private readonly reading: Reading,
-    private readonly limits: Limits,
+    private readonly judge: Judge,
+    private readonly limits: WatchLimits,
   ) {
     this.stopWatching = every(TICK_MS, () => this.tick());
   }
@@ -53,8 +56,14 @@ export class Asker {
     const ask = this.asks++;
     this.history.push({ type: 'ask', ask, ...question });
     const answer = (value: unknown): void => {
-      const gives = question.op === 'list' || question.op === 'peek';
-      this.record({ type: 'answer', ask, ...(gives && readEntries(value, question.list)) });
+      const gives =
+        (question.op === 'list' || question.op === 'peek') && this.judge.facts.observable.entries;
+      const unknown = value === UNKNOWN_OUTCOME && ({ unknown: true } as const);
+      this.record({
+        type: 'answer',
+        ask,
+        ...(gives ? readEntries(value, question.list) : unknown),
+      });
     };
     const refuse = (thrown: unknown): void => {
       // By name: an adapter may have loaded another copy of the package than the driver.
@@ -128,10 +137,11 @@ export class Asker {
 
   /** Counts ticks, not time, so that a busy machine makes the watchdog slower, never stricter. */
   private tick(): void {
-    const { waiter, history, limits, reading } = this;
+    const { waiter, history, limits, judge } = this;
     if (!waiter || this.failure) return;
-    if (reading.isOver) return this.end(CASE_OVER);
-    const { owesAnswer } = reading.record;
+    if (judge.isOver) return this.end(CASE_OVER);
+    const { owesAnswer, handshake } = judge.facts;
+    const timeoutMs = limits.timeoutMs + (handshake ? 0 : limits.startMs);
     const isIdle = history.length === this.seenEvents;
     this.seenEvents = history.length;
     this.idleMs = isIdle ? this.idleMs + TICK_MS : 0;
@@ -140,7 +150,7 @@ export class Asker {
     // A client that reloads its other lists on a timer is never idle, and would run into the budget.
     const isWatchOver =
       this.idleMs >= limits.watchMs || this.owedMs >= limits.watchMs + BUSY_WATCH_MS;
-    if (owesAnswer ? !isWatchOver : this.idleMs < limits.timeoutMs) return;
+    if (owesAnswer ? !isWatchOver : this.idleMs < timeoutMs) return;
     history.push({ type: 'hung', ask: waiter.ask });
     this.end(CASE_OVER);
   }

@@ -2,55 +2,42 @@ import type {
   Fault,
   ItemScript,
   Listing,
+  Needs,
   Page,
-  Revision,
   Scenario,
   Step,
   TriggeredChange,
-  Wire,
 } from '#model';
-
-/** What a client must be for a case to mean anything. */
-export interface Needs {
-  since?: Revision;
-  until?: Revision;
-  wires?: Wire[];
-  neighbours?: true;
-}
 
 /** What happens to one list. A single letter stands for a made-up item of that list. */
 export interface Script extends Listing {
   changes?: TriggeredChange[];
   faults?: Fault[];
-  /** With steps of its own, a story has no variant on a refresh. */
+  /** With steps of its own, a template has no variant on a refresh. */
   steps?: Step[];
   server?: Pick<Scenario, 'replies' | 'splitFrames' | 'capabilities' | 'neighbours' | 'handlers'>;
 }
 
-export interface Story {
+export interface CaseTemplate {
   name: string;
   description: string;
-  script: () => Script;
+  script: Script | (() => Script);
   toolsOnly?: true;
   /** It costs a thousand requests or a wait, so the other lists get it on the first walk only. */
   costly?: true;
+  /** Default: those of its fault. */
   needs?: Needs;
 }
 
-type Traits = Pick<Story, 'toolsOnly' | 'costly' | 'needs'>;
+type Traits = Pick<CaseTemplate, 'toolsOnly' | 'costly' | 'needs'>;
 
-export function story(
+export function template(
   name: string,
   description: string,
   script: Script | (() => Script),
   traits: Traits = {},
-): Story {
-  return {
-    name,
-    description,
-    script: typeof script === 'function' ? script : () => script,
-    ...traits,
-  };
+): CaseTemplate {
+  return { name, description, script, ...traits };
 }
 
 /** Pages from `'ab'` (two made-up items), an array of items, or a whole page. */

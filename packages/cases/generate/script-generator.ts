@@ -1,5 +1,8 @@
 import {
+  FAULTS,
+  FAULT_TYPES,
   MODERN,
+  unmetNeed,
   type Fault,
   type ItemScript,
   type ListKind,
@@ -10,36 +13,16 @@ import {
   type TriggeredChange,
   type Wire,
 } from '#model';
-import type { Script } from '../corpus/story.js';
+import type { Script } from '../corpus/template.js';
 import type { Dice } from './dice.js';
 import { Items } from './items.js';
 import { oddPages, plainPages } from './layout.js';
 
-type FaultKind = Omit<Fault, 'at'>;
-
-/** Short, since many generated cases have one; the corpus watches for longer. */
-const WATCH_MS = 60;
 const SHORT_TTL_MS = 10;
 
-function faultKinds(revision: Revision, wire: Wire): FaultKind[] {
-  const kinds: FaultKind[] = [
-    { type: 'error' },
-    { type: 'error', times: 'always' },
-    { type: 'error', times: 'always' },
-    { type: 'malformed', times: 'always' },
-    { type: 'expire-cursors' },
-    { type: 'close' },
-    { type: 'close' },
-    { type: 'reconnect' },
-    { type: 'silence', watchMs: WATCH_MS },
-  ];
-  if (revision >= MODERN) kinds.push({ type: 'identity' });
-  if (wire !== 'http') return kinds;
-  kinds.push(...[401, 429, 503].map((status): FaultKind => ({ type: 'http-status', status })));
-  kinds.push({ type: 'drop-stream', watchMs: WATCH_MS });
-  return revision >= MODERN
-    ? kinds
-    : [...kinds, { type: 'expire-session' }, { type: 'expire-session' }];
+function faultKinds(revision: Revision, wire: Wire): Omit<Fault, 'at'>[] {
+  const possible = FAULT_TYPES.filter((type) => !unmetNeed(FAULTS[type].needs, { revision, wire }));
+  return possible.flatMap((type) => FAULTS[type].examples.map((example) => ({ type, ...example })));
 }
 
 const SEPARATE_PROBES: ProbeKind[] = [
@@ -51,7 +34,7 @@ const SEPARATE_PROBES: ProbeKind[] = [
 ];
 
 /** Makes up what happens to one list: a first walk, and up to two episodes after it. */
-export class Plot {
+export class ScriptGenerator {
   private readonly steps: Step[] = [];
   private readonly changes: TriggeredChange[] = [];
   private readonly faults: Fault[] = [];

@@ -1,11 +1,12 @@
 import { jsonEqual, type Item, type PageEvent } from '#model';
-import { isLast, type ListLog, type SentPage } from './list-log.js';
+import { mayOmit, type Terms } from './definitions.js';
+import type { ListLog, SentPage } from './list-log.js';
 import type { Match } from './matching.js';
-import { mayOmit, type Terms } from './traits.js';
 import type { Version } from './version.js';
+import { isLast } from './walk.js';
 
-/** A walk that the server's pages allow, and whose every item is listed. */
-export interface Route {
+/** A way from a first page to a last one by the cursors that were sent, whose every item is listed. */
+export interface PageChain {
   /** The oldest version that the list draws on. */
   oldest: number;
   /** Whether its pages are of more than one version. */
@@ -14,20 +15,20 @@ export interface Route {
   endedAt: number;
 }
 
-export type Standing =
+export type VersionMatch =
   /** The entries are exactly these versions, oldest first. */
-  | { is: 'whole'; versions: Version[] }
-  /** They are no version, but hold all of a walk. */
-  | { is: 'walked'; routes: Route[] }
+  | { is: 'exact'; versions: Version[] }
+  /** They are no version, but hold all of a chain of pages. */
+  | { is: 'walked'; chains: PageChain[] }
   | { is: 'partial' };
 
 /** The entries of one answer that came from one server. */
-export class Share {
+export class ServerEntries {
   /** By identity: the definitions that the entries may stand for. */
   readonly listed = new Map<string, Item[]>();
   /** Identities that more than one entry stands for. */
   readonly repeated: string[] = [];
-  readonly standing: Standing;
+  readonly match: VersionMatch;
   /** The newest version that the entries are as fresh as. */
   readonly version: number | undefined;
 
@@ -41,15 +42,20 @@ export class Share {
       if (earlier) this.repeated.push(identity);
       this.listed.set(identity, earlier ? [...new Set([...earlier, ...items])] : items);
     }
-    this.standing = this.assess();
+    this.match = this.assess();
     this.version = this.freshness();
+  }
+
+  /** Whether the entries can come from a walk that went on across a change. */
+  get crossesVersions(): boolean {
+    return this.match.is === 'walked' && this.match.chains.some((chain) => chain.crosses);
   }
 
   lacks(item: Item): boolean {
     return !this.listed.has(item.identity) && !mayOmit(item, this.log.list, this.terms);
   }
 
-  listsSameAs({ listed }: Share): boolean {
+  listsSameAs({ listed }: ServerEntries): boolean {
     return (
       listed.size === this.listed.size &&
       [...listed.keys()].every((identity) => this.listed.has(identity))
@@ -67,25 +73,25 @@ export class Share {
   }
 
   private freshness(): number | undefined {
-    const { standing, log } = this;
-    if (standing.is === 'partial') return undefined;
-    if (standing.is === 'walked') return Math.max(...standing.routes.map((route) => route.oldest));
-    const newest = standing.versions.at(-1)?.number ?? 0;
+    const { match, log } = this;
+    if (match.is === 'partial') return undefined;
+    if (match.is === 'walked') return Math.max(...match.chains.map((chain) => chain.oldest));
+    const newest = match.versions.at(-1)?.number ?? 0;
     if (newest >= log.current.number) return newest;
     // A later walk across a change can give, by chance, just what an old version had.
-    return Math.max(newest, ...this.routes().map((route) => (route.crosses ? route.oldest : 0)));
+    return Math.max(newest, ...this.chains().map((chain) => (chain.crosses ? chain.oldest : 0)));
   }
 
-  private assess(): Standing {
+  private assess(): VersionMatch {
     const versions = this.log.versions.filter((version) => this.equals(version));
     const mayHaveCrossed = this.log.versions.length > 1 && this.repeated.length > 0;
-    if (versions.length > 0 && !mayHaveCrossed) return { is: 'whole', versions };
-    const routes = this.routes();
+    if (versions.length > 0 && !mayHaveCrossed) return { is: 'exact', versions };
+    const chains = this.chains();
     // A repeated name can hide a walk across versions behind the names of a single one.
-    const crossing = routes.filter((route) => route.crosses);
-    if (mayHaveCrossed && crossing.length > 0) return { is: 'walked', routes: crossing };
-    if (versions.length > 0) return { is: 'whole', versions };
-    return routes.length > 0 ? { is: 'walked', routes } : { is: 'partial' };
+    const crossing = chains.filter((chain) => chain.crosses);
+    if (mayHaveCrossed && crossing.length > 0) return { is: 'walked', chains: crossing };
+    if (versions.length > 0) return { is: 'exact', versions };
+    return chains.length > 0 ? { is: 'walked', chains } : { is: 'partial' };
   }
 
   private equals(version: Version): boolean {
@@ -101,11 +107,11 @@ export class Share {
 
   /**
    * Follows cursors through the pages that were sent, whenever they were sent: retries, restarts
-   * and page caches all come down to some such route.
+   * and page caches all come down to some such chain.
    */
-  private routes(): Route[] {
+  private chains(): PageChain[] {
     const { oldestHeld, newestNeeded } = this.versionSpan();
-    const routes: Route[] = [];
+    const chains: PageChain[] = [];
     let reached: { page: PageEvent; oldest: number }[] = [];
     for (const [index, sent = []] of this.log.sent.entries()) {
       const previous = reached;
@@ -122,7 +128,7 @@ export class Share {
         for (const oldest of new Set(oldestBefore(candidate))) {
           reached.push({ page, oldest });
           if (!isLast(page) || page.version < newestNeeded) continue;
-          routes.push({
+          chains.push({
             oldest: Math.min(oldest, oldestHeld),
             crosses: oldest < page.version,
             endedAt: firstAt,
@@ -130,7 +136,7 @@ export class Share {
         }
       }
     }
-    return routes;
+    return chains;
   }
 
   /** The last version that had the oldest entry, and the first that had the newest. */

@@ -1,26 +1,14 @@
-import type { CauseOf, FailureReason } from '#model';
-import { versionsIn } from './excuses.js';
-import { pagesOf, type Fetch, type ListLog } from './list-log.js';
-import type { CaseRecord } from './record.js';
-import { declaresDialect, hasOddName, isOddCursor, schemaIds } from './traits.js';
-import { quote, type Causes } from './verdict.js';
-
-const BY_FAILURE: Record<FailureReason, CauseOf<'catalog-incomplete'>> = {
-  error: 'failed-page',
-  'http-status': 'failed-page',
-  malformed: 'malformed-page',
-  silence: 'unanswered-page',
-  close: 'closed',
-  reconnect: 'closed',
-  'drop-stream': 'closed',
-  'expire-session': 'closed',
-  'expire-cursors': 'expired-cursor',
-  'unknown-cursor': 'altered-cursor',
-};
+// Why a walk may have ended early. Several rules name these causes.
+import { failureTraits, type CauseOf } from '#model';
+import { declaresDialect, hasOddName, isOddCursor, schemaIds } from '../facts/definitions.js';
+import type { Facts } from '../facts/facts.js';
+import type { ListLog } from '../facts/list-log.js';
+import type { Walk } from '../facts/walk.js';
+import type { Causes } from '../outcome.js';
+import { quote } from '../text.js';
 
 /** Where a walk ended, in words. */
-export function describeStop(walk: Fetch[]): string {
-  const last = walk.at(-1);
+export function describeStop({ last }: Walk): string {
   if (!last) return 'No page was requested.';
   if (!last.page)
     return `The request with ${last.cursor === undefined ? 'no cursor' : `cursor ${quote(last.cursor)}`} got no page.`;
@@ -28,22 +16,21 @@ export function describeStop(walk: Fetch[]): string {
 }
 
 /** Why a walk may have ended silently before its last page. */
-export function whyItStopped(log: ListLog, walk: Fetch[]): Causes<'catalog-incomplete'> {
-  const last = walk.at(-1);
+export function whyItStopped(log: ListLog, walk: Walk): Causes<'catalog-incomplete'> {
+  const { last } = walk;
   if (!last) return ['never-asked'];
-  if (!last.page) return [last.failure ? BY_FAILURE[last.failure] : 'unanswered-page'];
+  if (!last.page) return [last.failure ? failureTraits(last.failure).stopCause : 'unanswered-page'];
   const { index, items, next } = last.page;
   const version = log.version(last.page.version);
-  const before = pagesOf(walk).slice(0, -1);
-  const everWentOn = log.fetches.some((fetch) => fetch.cursor !== undefined && !fetch.single);
-  const isRepeat = before.some((page) => page.next === next);
+  const before = walk.pages.slice(0, -1);
+  const everWentOn = log.requests.some(({ cursor, single }) => cursor !== undefined && !single);
   return [
     index === 0 && !everWentOn && 'first-page-only',
-    index === 0 && walk[0] !== log.fetches[0] && 'first-page-on-refresh',
+    index === 0 && walk.requests[0] !== log.requests[0] && 'first-page-on-refresh',
     next === '' && 'empty-cursor',
     before.some((page) => page.items.length > items.length) && 'short-page',
     items.length === 0 && 'empty-page',
-    isRepeat && 'repeated-cursor',
+    before.some((page) => page.next === next) && 'repeated-cursor',
     typeof next !== 'string' && 'malformed-page',
     version.endless && 'endless',
     version.isLarge && 'size-limit',
@@ -53,18 +40,19 @@ export function whyItStopped(log: ListLog, walk: Fetch[]): Causes<'catalog-incom
   ];
 }
 
-/** Why a client may have refused what these requests got. */
+/** Why a client may have refused what these walks got. */
 export function whyItRefused(
-  record: CaseRecord,
+  facts: Facts,
   log: ListLog,
-  fetches: Fetch[],
+  walks: Walk[],
   mild?: CauseOf<'catalog-refused'>,
 ): Causes<'catalog-refused'> {
-  const pages = pagesOf(fetches);
-  const items = versionsIn(log, fetches).flatMap((version) => version.items);
+  if (walks.some(({ requests }) => requests.some(({ failure }) => failure === 'unknown-cursor')))
+    return ['altered-cursor'];
+  const pages = walks.flatMap((walk) => walk.pages);
+  const items = [...new Set(walks.flatMap((walk) => walk.versions))].flatMap((one) => one.items);
   const ids = log.versions.flatMap((version) => version.items.flatMap(schemaIds));
-  const others = record.logsOf(log.list).filter((other) => other !== log);
-  if (fetches.some(({ failure }) => failure === 'unknown-cursor')) return ['altered-cursor'];
+  const others = facts.neighboursOf(log);
   return [
     pages.some(({ next }) => next !== undefined) && 'several-pages',
     pages.some(({ next }) => next === '') && 'empty-cursor',

@@ -1,5 +1,5 @@
 import { neighboursOf } from '#cases';
-import { Reading } from '#judge';
+import { Judge } from '#judge';
 import {
   MODERN,
   type Endpoint,
@@ -9,38 +9,39 @@ import {
   type Scenario,
   type ServerScript,
 } from '#model';
-import { ServerState, WiredServer, nextTurn, sleep } from '#server';
+import { DrivenServer, nextTurn, sleep } from '#server';
 import { toolValues } from './tool-values.js';
 
-/** How long a wire other than memory must be still before the client counts as quiet. */
+/** How long a wire that carries bytes must be still before the client counts as quiet. */
 const WIRE_QUIET_MS = 25;
 const MAX_QUIET_ROUNDS = 400;
 /** How long a client gets to open its channel for notifications. */
 const LISTEN_ROUNDS = 6;
 
 /** The servers of one case, and their shared history. */
-export class Stage {
+export class CaseServers {
   readonly history: History = [];
-  readonly reading = new Reading(this.history);
+  readonly judge: Judge;
   readonly scripts: ServerScript[];
-  readonly servers: WiredServer[];
-  readonly main: ServerState;
+  readonly main: DrivenServer;
+  private readonly all: DrivenServer[];
   private waitedForListener = false;
 
-  constructor(scenario: Scenario, neighbours: number) {
+  constructor(scenario: Scenario, neighbours: number, reasons = false) {
+    this.judge = new Judge(this.history, { reasons });
     this.scripts = [scenario, ...neighboursOf(scenario, neighbours)];
-    this.servers = this.scripts.map((script, index) => {
-      const state = new ServerState(script, this.history, index, (version) => {
-        if (version.list === 'tools') this.noteUncompilable(version.pages);
-      });
-      return new WiredServer(state);
-    });
-    this.main = (this.servers[0] as WiredServer).state;
+    this.all = this.scripts.map(
+      (script, index) =>
+        new DrivenServer(script, this.history, index, (version) => {
+          if (version.list === 'tools') this.noteUncompilable(version.pages);
+        }),
+    );
+    this.main = this.all[0] as DrivenServer;
   }
 
   /** What the adapter gets: the wires, and nothing else of the servers. */
   get endpoints(): Endpoint[] {
-    return this.servers.map((server) => ({
+    return this.all.map((server) => ({
       transport: () => server.transport(),
       url: () => server.url(),
       stdio: () => server.stdio(),
@@ -49,23 +50,16 @@ export class Stage {
 
   /** Starts a step or a poll, with a new request budget. */
   begin(step: number, isPoll = false): void {
-    for (const { state } of this.servers) {
-      // Zeroed, not cleared: a cleared Map allocates again, and this runs for every probe.
-      for (const method of state.spent.keys()) state.spent.set(method, 0);
-      state.triggers.step = step;
-      state.triggers.paused = isPoll;
-    }
+    for (const server of this.all) server.beginStep(step, isPoll);
   }
 
   arm(result: JsonObject | undefined): void {
-    for (const { state } of this.servers) {
-      state.armed = result;
-    }
+    for (const server of this.all) server.arm(result);
   }
 
   /** Lets whatever is under way on the wire take its next step. */
   async beat(): Promise<void> {
-    if ((this.reading.record.handshake?.wire ?? 'memory') !== 'memory') return sleep(WIRE_QUIET_MS);
+    if (this.judge.facts.wire.carriesBytes) return sleep(WIRE_QUIET_MS);
     await nextTurn();
     await nextTurn();
   }
@@ -84,15 +78,15 @@ export class Stage {
 
   /** A client opens its channel for notifications a moment after it connects, if at all. */
   async awaitListener(): Promise<void> {
-    const { handshake } = this.reading.record;
+    const { handshake, wire } = this.judge.facts;
     if (this.waitedForListener || !handshake) return;
     this.waitedForListener = true;
-    if (handshake.wire !== 'http' && handshake.revision < MODERN) return;
+    if (!wire.notifiesApart && handshake.revision < MODERN) return;
     for (let round = 0; round < LISTEN_ROUNDS && !this.main.listening; round++) await this.beat();
   }
 
   async close(): Promise<void> {
-    for (const server of this.servers) await server.close();
+    for (const server of this.all) await server.close();
   }
 
   private noteUncompilable(pages: LaidOutPage[]): void {

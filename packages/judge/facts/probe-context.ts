@@ -1,10 +1,15 @@
 import { isObject, jsonEqual, needsTask, type Item } from '#model';
-
-import { isFinished, pagesOf, type Fetch } from './list-log.js';
-import type { CaseRecord } from './record.js';
-import type { Share } from './standing.js';
-import { declaresDialect, hasOddName, hasOptionalDialect, isFlawed, schemaIds } from './traits.js';
+import {
+  hasOddName,
+  isFlawed,
+  schemaIds,
+  declaresDialect,
+  hasOptionalDialect,
+} from './definitions.js';
+import type { Facts } from './facts.js';
+import type { ServerEntries } from './server-entries.js';
 import type { Version } from './version.js';
+import { isLast, pagesOf, type ListRequest, type Walk } from './walk.js';
 
 /** What surrounds a tool of one version, worked out once for all its tools. */
 interface Surroundings {
@@ -14,8 +19,8 @@ interface Surroundings {
 }
 
 const surroundingsOf = new WeakMap<Version, Surroundings>();
-const walkedPages = new WeakMap<Share, { pageOf: Map<string, number>; last: number }>();
-const schemaOwners = new WeakMap<Share, Map<string, Set<string>>>();
+const walkedPages = new WeakMap<ServerEntries, { pageOf: Map<string, number>; last: number }>();
+const schemaOwners = new WeakMap<ServerEntries, Map<string, Set<string>>>();
 
 function indexPages(pages: { items: Item[] }[]): Map<string, number> {
   return new Map(
@@ -27,12 +32,12 @@ function indexPages(pages: { items: Item[] }[]): Map<string, number> {
  * The circumstances of one probe, from which rules name excuses and causes. They are worked out
  * on demand, from the events before the probe's answer.
  */
-export class Setting {
+export class ProbeContext {
   readonly item: Item;
 
   constructor(
-    private readonly record: CaseRecord,
-    private readonly share: Share,
+    private readonly facts: Facts,
+    private readonly entries: ServerEntries,
     /** The definitions that the client may rightly hold, the listed one first. */
     readonly items: Item[],
     private readonly listedAt: number,
@@ -42,11 +47,11 @@ export class Setting {
   }
 
   get isFlawed(): boolean {
-    return this.items.some((item) => isFlawed(item, 'tools', this.record));
+    return this.items.some((item) => isFlawed(item, 'tools', this.facts));
   }
 
   get outputCannotCompile(): boolean {
-    return this.items.every((item) => this.record.uncompilable.get(item.key)?.has('outputSchema'));
+    return this.items.every((item) => this.facts.uncompilable.get(item.key)?.has('outputSchema'));
   }
 
   get needsTask(): boolean {
@@ -54,7 +59,7 @@ export class Setting {
   }
 
   get hasOptionalDialect(): boolean {
-    return this.items.some((item) => hasOptionalDialect(item, this.record));
+    return this.items.some((item) => hasOptionalDialect(item, this.facts));
   }
 
   get declaresDialect(): boolean {
@@ -76,7 +81,7 @@ export class Setting {
 
   /** The client has heard of a newer version than it listed, or the tool has left the server. */
   get mayBeGone(): boolean {
-    const { log, version = -1 } = this.share;
+    const { log, version = -1 } = this.entries;
     return (
       !this.current?.byIdentity.has(this.item.identity) ||
       log.notifications.some(
@@ -100,7 +105,7 @@ export class Setting {
   }
 
   get hasCompany(): boolean {
-    return this.version.items.length > 1 || this.record.logsOf('tools').length > 1;
+    return this.version.items.length > 1 || this.facts.logsOf('tools').length > 1;
   }
 
   get amongMany(): boolean {
@@ -117,10 +122,9 @@ export class Setting {
 
   get hasNamesake(): boolean {
     const { identity } = this.item;
-    const elsewhere = this.record.logsOf('tools').filter((log) => log !== this.share.log);
     return (
       (this.version.byIdentity.get(identity)?.length ?? 0) > 1 ||
-      elsewhere.some((log) => log.servedByIdentity.has(identity))
+      this.facts.neighboursOf(this.entries.log).some((log) => log.servedByIdentity.has(identity))
     );
   }
 
@@ -131,7 +135,7 @@ export class Setting {
   /** An earlier version of the tool had another `outputSchema`. */
   get wasEdited(): boolean {
     const { identity, definition } = this.item;
-    return this.share.log.versions.some(
+    return this.entries.log.versions.some(
       (version) =>
         version.at < this.at &&
         version.byIdentity
@@ -146,40 +150,38 @@ export class Setting {
 
   /** A notification came that no walk has begun after. */
   get afterNotification(): boolean {
-    const told = this.share.log.notifications.findLast(({ at }) => at < this.at);
-    return told !== undefined && !this.share.log.walksAfter(told.at).some(({ at }) => at < this.at);
+    const told = this.entries.log.notifications.findLast(({ at }) => at < this.at);
+    return told !== undefined && (this.walkBefore(this.at)?.startedAt ?? -1) < told.at;
   }
 
   get afterSinglePage(): boolean {
-    return this.lastFetch?.single === true;
+    return this.lastRequest?.single === true;
   }
 
   get afterFailedRefresh(): boolean {
-    const { lastFetch } = this;
-    return (
-      this.afterRefresh && lastFetch !== undefined && !lastFetch.single && !isFinished([lastFetch])
-    );
+    const last = this.lastRequest;
+    return this.afterRefresh && !!last && !last.single && !(last.page && isLast(last.page));
   }
 
   get afterRefresh(): boolean {
-    const { fetches } = this.share.log;
-    const last = fetches.findLast(
-      ({ at, cursor, single }) => at < this.at && cursor === undefined && !single,
-    );
-    return last !== fetches[0];
+    return this.walkBefore(this.at)?.requests[0] !== this.entries.log.requests[0];
+  }
+
+  private walkBefore(at: number): Walk | undefined {
+    return this.entries.log.walks.findLast((walk) => walk.startedAt < at);
   }
 
   private get current(): Version | undefined {
-    return this.share.log.versions.findLast(({ at, isView }) => at < this.at && !isView);
+    return this.entries.log.currentAt(this.at);
   }
 
-  private get lastFetch(): Fetch | undefined {
-    return this.share.log.fetches.findLast(({ at }) => at < this.at);
+  private get lastRequest(): ListRequest | undefined {
+    return this.entries.log.requests.findLast(({ at }) => at < this.at);
   }
 
   private get version(): Version {
-    const { log, standing } = this.share;
-    const listed = standing.is === 'whole' ? standing.versions : log.versions;
+    const { log, match } = this.entries;
+    const listed = match.is === 'exact' ? match.versions : log.versions;
     const sent = listed.filter(({ number }) =>
       log.sent[0]?.some(({ page, firstAt }) => page.version === number && firstAt < this.at),
     );
@@ -189,11 +191,12 @@ export class Setting {
 
   /** The tool's page and the last one: as they were walked, or else as the version has them. */
   private get place(): { index: number; last: number } {
-    const { share, item } = this;
-    let walk = walkedPages.get(share);
+    const { entries, item } = this;
+    let walk = walkedPages.get(entries);
     if (!walk) {
-      const pages = pagesOf(share.log.walkBefore(this.listedAt));
-      walkedPages.set(share, (walk = { pageOf: indexPages(pages), last: pages.length - 1 }));
+      const { requests = [] } = this.walkBefore(this.listedAt) ?? {};
+      const pages = pagesOf(requests.filter(({ at }) => at < this.listedAt));
+      walkedPages.set(entries, (walk = { pageOf: indexPages(pages), last: pages.length - 1 }));
     }
     const index = walk.pageOf.get(item.key);
     if (index !== undefined) return { index, last: walk.last };
@@ -208,7 +211,7 @@ export class Setting {
     const known = surroundingsOf.get(version) ?? {
       pageOf: indexPages(version.pages),
       hasOddName: version.items.some(hasOddName),
-      hasFlawed: version.items.some((item) => isFlawed(item, 'tools', this.record)),
+      hasFlawed: version.items.some((item) => isFlawed(item, 'tools', this.facts)),
     };
     surroundingsOf.set(version, known);
     return known;
@@ -216,10 +219,10 @@ export class Setting {
 
   /** By `$id`: the keys of the served definitions that use it. */
   private get owners(): Map<string, Set<string>> {
-    let owners = schemaOwners.get(this.share);
+    let owners = schemaOwners.get(this.entries);
     if (owners) return owners;
-    schemaOwners.set(this.share, (owners = new Map()));
-    for (const item of this.share.log.versions.flatMap((version) => version.items)) {
+    schemaOwners.set(this.entries, (owners = new Map()));
+    for (const item of this.entries.log.versions.flatMap((version) => version.items)) {
       for (const id of schemaIds(item)) owners.set(id, (owners.get(id) ?? new Set()).add(item.key));
     }
     return owners;
