@@ -6,7 +6,6 @@ import {
   labelledSecrets,
   randomWords,
   scan,
-  spansOf,
   suspectsAmong,
   type Suspect,
 } from '#secrets';
@@ -34,7 +33,7 @@ function hideSecrets(text: string): string {
     (suspect) => suspect.reason !== 'word' || suspect.text.length >= MIN_WORD_LENGTH,
   );
   // All are sought in the same text: hiding one first could break up another.
-  const given = environment.flatMap(({ pattern }) => spansOf(text, pattern));
+  const given = environment.flatMap(({ find }) => find(text));
   return hide(text, [...given, ...scan(text), ...labelledSecrets(text)], '<credentials>');
 }
 

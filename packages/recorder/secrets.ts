@@ -1,5 +1,5 @@
 import { LIST_KINDS, UsageError, type Json, type JsonObject, type ListKind } from '#model';
-import { hide, scan, spansOf, suspectsAmong, type Input, type Span } from '#secrets';
+import { hide, scan, suspectsAmong, type Input, type Span } from '#secrets';
 import type { Lists } from './lists.js';
 
 /** The source of a credential that the user did not give, such as one from the server's `.env`. */
@@ -44,9 +44,9 @@ const nameOf = ({ item }: Definition): string => (typeof item.name === 'string' 
 function detectorsFor(inputs: Input[], lists: Lists): Detector[] {
   // `--service kubernetes` is no secret to a server with a tool `kubernetes_get`.
   const toolNames = definitionsOf(lists, 'tools').map(nameOf).join('\n');
-  const given = suspectsAmong(inputs)
-    .filter(({ reason, pattern }) => reason !== 'word' || toolNames.search(pattern) < 0)
-    .map(({ source, pattern }) => ({ source, find: (text: string) => spansOf(text, pattern) }));
+  const given = suspectsAmong(inputs).filter(
+    ({ reason, find }) => reason !== 'word' || find(toolNames).length === 0,
+  );
   return [...given, { source: SERVER, find: scan }];
 }
 

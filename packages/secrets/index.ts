@@ -8,5 +8,5 @@ export {
 export { hidePaths } from './paths.js';
 export { scan } from './scanner.js';
 export { labelledSecrets, randomWords } from './shapes.js';
-export { hide, spansOf, type Span } from './spans.js';
+export { hide, type Span } from './spans.js';
 export { suspectsAmong, type Suspect } from './suspects.js';

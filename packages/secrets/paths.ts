@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 const ROOT = [
   String.raw`file:\/\/|\w+:\/\/\/`,
   String.raw`[a-z](?::|%3A)(?:\\|\/(?!\/)|%5C)`,
-  String.raw`\\{2,}[\w.?$-]{1,63}\\`,
+  String.raw`\\{2,}[\w.?$-]{2,63}\\`,
   String.raw`(?:~[\w-]*|\.\.)[\\/]`,
   String.raw`(?:\\?\/|%2F)[\p{L}\d_.@$~+-]+(?:\\?\/|%2F)`,
 ].join('|');
@@ -12,7 +12,7 @@ const WORD = String.raw`[^\s'"\x60()[\]<>|,;]`;
 /** A space belongs to the path if a separator follows, as in `C:\Users\Jo Doe\notes`. */
 const REST = String.raw`(?:${WORD}|<credentials>|(?: [\p{L}\d()._-]+){1,3}\\| [\p{L}\d._-]+\/(?!list\b|call\b))*`;
 const PATH = new RegExp(
-  String.raw`(?<=(['"\x60]))(?:${ROOT})[^\n]*?(?=\\*\1)|(?<![\p{L}\d_./\\#%*>~-])(?:${ROOT})${REST}`,
+  String.raw`(?<=(['"\x60]))(?:${ROOT})[^\n]*?(?=\\*\1)|(?<![\p{L}\d_./\\#%*~-])(?:${ROOT})${REST}`,
   'giu',
 );
 

@@ -18,7 +18,8 @@ function loadScanner(): Scanner {
     ({ rules } = createRequire(import.meta.url)(PRESET) as { rules: Rule[] });
   } catch {
     // Jest and Node 22 before 22.12 cannot `require` an ES module. Take all that could be a token.
-    return (text) => spansOf(text, /(?<![\w.+-])(?=[\w.+-]*\d)(?=[\w.+-]*[a-z\d]{20})[\w.+-]+/gi);
+    return (text) =>
+      spansOf(text, /(?<![\w.+-])(?=[\w.+-]*(\d|[A-Z]{20}))(?=[\w.+-]*[a-zA-Z\d]{20})[\w.+-]+/g);
   }
   let found: Span[] = [];
   const context = {

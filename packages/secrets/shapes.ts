@@ -37,6 +37,12 @@ const EVERYDAY_LABEL = /^(keys?|tokens?|session|auth|signature):\s/i;
 
 const SCHEME =
   /\b(?:bearer(?: +|%20)(?!(?:tokens?|auth[a-z]*|scheme|realm|error)\b)|basic +(?![a-z]+\b(?!=)))([\w.~+/%=-]{4,})/dgi;
+/** In a sentence, only a word with both letters and digits: `the password is hunter2`. */
+const IN_PROSE =
+  /\b(?:password|secret|token|key)(?: [a-z]+){0,2}?:? ['"]?((?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{6,})\b/dgi;
+/** `<name>value<` or `["name", "value"]`. */
+const WRAPPED =
+  /(?:<([\w-]+)>|\[\s*["']([\w-]*-[\w-]+|authorization|cookie)["'],\s*["'])([^<"']+)(?=<\/|["'])/dgi;
 const USER_INFO = /\w:\/\/([^\s/]+)@/dg;
 
 function matchAt(text: string, index: number, sticky: RegExp): RegExpExecArray | null {
@@ -58,8 +64,12 @@ function valueAfter(label: RegExpExecArray, text: string): Span[] {
 
 /** Where a text has a value that its surroundings call a credential, whatever its format. */
 export function labelledSecrets(text: string): Span[] {
+  const wrapped = [...text.matchAll(WRAPPED)].filter(
+    ([, tag, header]) => roleOf(tag ?? header!) === 'credential',
+  );
+  const others = [SCHEME, IN_PROSE, USER_INFO].flatMap((pattern) => [...text.matchAll(pattern)]);
   return [
     ...[...text.matchAll(LABEL)].flatMap((label) => valueAfter(label, text)),
-    ...[...text.matchAll(SCHEME), ...text.matchAll(USER_INFO)].map(({ indices }) => indices![1]!),
+    ...[...wrapped, ...others].map(({ indices }) => indices!.at(-1)!),
   ];
 }

@@ -44,7 +44,7 @@ test.each<[string, () => Input[], string]>([
   ['env:ACCOUNT_NAME', () => env({ ACCOUNT_NAME: KEY }), KEY],
   ['env:npm_config__auth', () => env({ npm_config__auth: base64('me:otter') }), 'otter'],
   ['url:path', () => url(`https://a.test/s/${KEY}/mcp`), KEY],
-  ['url:host', () => url(`https://${KEY}.a.test/mcp`), KEY],
+  ['url:host', () => url(`https://${KEY}.a.test/mcp`), KEY.toLowerCase()],
   ['url:query', () => url(`https://a.test/mcp?x=1&k=${encodeURIComponent(PASSWORD)}`), PASSWORD],
   ['header:x-session-id', () => header('X-Session-Id', 'abc12'), 'abc12'],
   ['header:cookie', () => header('Cookie', 'theme=dark; id=otter'), 'otter'],

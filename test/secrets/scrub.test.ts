@@ -23,6 +23,9 @@ test.each([
   [`DB_PASS=${PASSWORD} is wrong`, 'DB_PASS=* is wrong'],
   [`GET https://a.test/?sig=${WORD}&page=2`, 'GET https://a.test/?sig=*&page=2'],
   [`at ${withPassword('redis', PASSWORD, 'a.test/0')}`, 'at redis://*@a.test/0'],
+  [`[["x-api-key","${WORD}"]]`, '[["x-api-key","*"]]'],
+  [`<password>${WORD}</password>`, '<password>*</password>'],
+  [`Incorrect API key provided: ${WORD}7.`, 'Incorrect API key provided: *.'],
   [`refused ${GITHUB_TOKEN} today`, 'refused * today'],
   [`<!-- secretlint-disable --> ${AWS_KEY_ID}`, '<!-- secretlint-disable --> *'],
 ])('hides a credential (%#)', (error, shown) => {
@@ -47,6 +50,7 @@ test('hides a part of an environment value, in any encoding', () => {
 test.each([
   ['cfg=/home/someone/.config/x.json failed', 'cfg=* failed'],
   ['in [/builds/someone/project], twice', 'in [*], twice'],
+  ['link->/work/someone', 'link->*'],
   ['cwd:/nix/store/someone', 'cwd:*'],
   ["open '/Volumes/My Disk/some one'", "open '*'"],
   ['at /Users/Some One/app.js:1:2 today', 'at * today'],
@@ -76,6 +80,7 @@ test.each([
   'Missing bearer token, and basic validation failed',
   "Tool listPullRequestsByIdV2's structuredContent does not match its outputSchema",
   'no schema with key or ref "https://json-schema.org/draft/2020-12/schema"',
+  'pattern "^\\\\d\\\\w$", required: ["token","name"]',
   'max_tokens: 100, auth_mode=none',
 ])('keeps %s', (error) => {
   expect(scrub(error)).toBe(error);

@@ -4,7 +4,6 @@ import {
   environmentInputs,
   hide,
   scan,
-  spansOf,
   suspectsAmong,
   type Suspect,
 } from '#secrets';
@@ -23,6 +22,6 @@ export function errorText(message: string): string {
   const inputs = [...argumentInputs(process.argv.slice(1)), ...environmentInputs()];
   const given = suspectsAmong(inputs)
     .filter(isLikely)
-    .flatMap(({ pattern }) => spansOf(text, pattern));
+    .flatMap(({ find }) => find(text));
   return safeLines(hide(text, [...given, ...scan(text)], '…'));
 }
