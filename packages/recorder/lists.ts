@@ -20,12 +20,14 @@ const LIMITS = { maxPages: 20_000, timeoutMs: Infinity, retries: 0, restarts: 4,
 export async function recordList(session: Session, kind: ListKind): Promise<Lists[ListKind]> {
   const { method } = LISTS[kind];
   let isMissing = false;
-  const request = ({ params }: { params: JsonObject }): Promise<JsonObject> =>
-    session.request(method, params).catch((error: Refusal) => {
+  function request({ params }: { params: JsonObject }): Promise<JsonObject> {
+    isMissing = false;
+    return session.request(method, params).catch((error: Refusal) => {
       isMissing = error.code === ERROR_CODES.methodNotFound && params.cursor === undefined;
       if (isMissing) return { [kind]: [] };
       throw error;
     });
+  }
   const epoch = (): number => session.notified.get(listChangedMethod(kind)) ?? 0;
   try {
     const pages = await servedPages({ client: { request, transport: {} }, kind, epoch }, LIMITS);
