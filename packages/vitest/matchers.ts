@@ -27,11 +27,11 @@ export interface PagewalkMatchers {
   toValidateToolsOf(fake: FakeServer): Promise<void>;
 }
 
-/* oxlint-disable typescript/no-explicit-any -- they must repeat vitest's own type parameter */
+// The type parameters differ between majors. All have defaults, so leaving them out fits each.
 declare module 'vitest' {
-  interface Matchers<T = any> extends PagewalkMatchers {}
+  interface Matchers extends PagewalkMatchers {}
   // Before 3.2, vitest has no `Matchers`.
-  interface Assertion<T = any> extends PagewalkMatchers {}
+  interface Assertion extends PagewalkMatchers {}
 }
 
 interface Outcome {

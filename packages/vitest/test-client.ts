@@ -36,8 +36,9 @@ const wait = (ms: number): Promise<unknown> =>
 function failWith(message: string): never {
   const error = new Error(message);
   error.name = 'pagewalk';
-  // The frames would all be the kit's own.
-  error.stack = `${error.name}: ${message}`;
+  // The real frames would all be the kit's own. One must stay: without any, vitest reads each line
+  // of the message as a frame of Firefox's, and vitest 3 takes minutes over a long one.
+  error.stack = `${error.name}: ${message}\n    at testClient (native)`;
   throw error;
 }
 

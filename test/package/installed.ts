@@ -6,15 +6,24 @@ import { ROOT, project } from '../cli/support.js';
 const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const pinned = (name: string) => `${name}@${devDependencies[name]}`;
 
+/** Packs the build into a folder, and returns the tarball's path. */
+export async function pack(folder: string) {
+  const args = ['pack', '--ignore-scripts', '--silent', '--pack-destination', folder];
+  const { stdout } = await execa('npm', args, { cwd: ROOT });
+  return join(folder, stdout.trim().split('\n').at(-1)!);
+}
+
+export async function npmInstall(cwd: string, packages: string[]) {
+  const options = ['--prefer-offline', '--no-audit', '--no-fund', '--ignore-scripts'];
+  await execa('npm', ['install', ...options, ...packages], { cwd });
+}
+
 /** A user's project outside the checkout, with the packed package beside its own SDKs. */
 export async function installPacked() {
   const user = project({ 'package.json': { name: 'user', private: true, type: 'module' } });
-  const pack = ['pack', '--ignore-scripts', '--silent', '--pack-destination', user.cwd];
-  const { stdout } = await execa('npm', pack, { cwd: ROOT });
-  const tarball = user.path(stdout.trim().split('\n').at(-1)!);
+  const tarball = await pack(user.cwd);
   const packages = ['@modelcontextprotocol/sdk', '@modelcontextprotocol/client', '@types/node'];
-  const install = ['install', '--prefer-offline', '--no-audit', '--no-fund', '--ignore-scripts'];
-  await execa('npm', [...install, tarball, ...packages.map(pinned)], { cwd: user.cwd });
+  await npmInstall(user.cwd, [tarball, ...packages.map(pinned)]);
   // Test runners are large, and which copy runs does not matter.
   for (const runner of ['vitest', 'jest']) {
     const path = join('node_modules', runner);

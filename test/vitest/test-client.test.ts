@@ -57,6 +57,10 @@ describe('testClient, under -t and --shard', () => {
     expect(resultOf('faulty 40 generated cases, seed 1')).toContain(`FAIL ${ID}`);
   });
 
+  test("a failure's stack has a frame of V8's, so that vitest parses no message line as one", () => {
+    expect(resultOf('faulty empty-cursor')).toMatch(/\n {4}at .*(:\d+\)?|\(native\))$/);
+  });
+
   test('skips a case that does not apply to the client', () => {
     expect(resultOf('faulty empty-cursor.other-lists')).toBe('skipped');
     expect(resultOf('known empty-cursor.other-lists')).toBe('passed');
