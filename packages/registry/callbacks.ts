@@ -1,5 +1,6 @@
 import { messageOf, type ListKind } from '#model';
-import { DriftRefusedError, IncompleteCatalogError } from './errors.js';
+import { DriftRefusedError } from './diff.js';
+import { IncompleteCatalogError } from './errors.js';
 
 const ITEMS_NAMED = 5;
 

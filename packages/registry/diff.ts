@@ -37,3 +37,12 @@ export function diffCatalogs(kind: ListKind, old: Catalog | undefined, next: Cat
 export function isEmptyDiff({ added, removed, changed }: CatalogDiff): boolean {
   return added.length + removed.length + changed.length === 0;
 }
+
+/** The `approve` option turned a new list down. */
+export class DriftRefusedError extends Error {
+  override name = 'DriftRefusedError';
+
+  constructor(readonly diff: CatalogDiff) {
+    super(`The changes to the ${diff.kind} list were not approved. The last list stays in use.`);
+  }
+}

@@ -1,5 +1,4 @@
 import type { ListKind } from '#model';
-import type { CatalogDiff } from './diff.js';
 
 export type IncompleteReason =
   | 'too-many-pages'
@@ -39,15 +38,6 @@ export class IncompleteCatalogError extends Error {
     const outcome = keptPrevious ? 'The last complete list stays in use' : 'Nothing is listed';
     super(`Incomplete ${kind} list: ${failure.message}. ${outcome}.`, { cause: failure.cause });
     this.reason = failure.reason;
-  }
-}
-
-/** The `approve` option turned a new list down. */
-export class DriftRefusedError extends Error {
-  override name = 'DriftRefusedError';
-
-  constructor(readonly diff: CatalogDiff) {
-    super(`The changes to the ${diff.kind} list were not approved. The last list stays in use.`);
   }
 }
 

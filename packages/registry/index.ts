@@ -7,9 +7,8 @@ export {
   rawRequest,
   type RegistryClient,
 } from './client.js';
-export type { CatalogDiff, ChangedItem } from './diff.js';
+export { DriftRefusedError, type CatalogDiff, type ChangedItem } from './diff.js';
 export {
-  DriftRefusedError,
   IncompleteCatalogError,
   ToolCallError,
   WalkFailure,

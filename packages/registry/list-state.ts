@@ -2,13 +2,8 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { isObject, type ListKind } from '#model';
 import { Budget } from './budget.js';
 import type { Catalog } from './catalog.js';
-import { diffCatalogs, isEmptyDiff, type CatalogDiff } from './diff.js';
-import {
-  DriftRefusedError,
-  IncompleteCatalogError,
-  WalkFailure,
-  type IncompleteReason,
-} from './errors.js';
+import { DriftRefusedError, diffCatalogs, isEmptyDiff, type CatalogDiff } from './diff.js';
+import { IncompleteCatalogError, WalkFailure, type IncompleteReason } from './errors.js';
 import type { Limits } from './limits.js';
 
 export interface ListHooks {
