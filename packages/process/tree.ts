@@ -25,7 +25,7 @@ export interface ProcessTree {
 const ORPHAN_GRACE_MS = 1000;
 
 /** How a process ended, to follow its name in a sentence. */
-export function describeExit(code: number | null, signal: string | null): string {
+function describeExit(code: number | null, signal: string | null): string {
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
