@@ -139,6 +139,8 @@ importers:
 
   packages/report: {}
 
+  packages/repro: {}
+
   packages/secrets: {}
 
   packages/server: {}

@@ -1,7 +1,8 @@
 // Writes each package's JavaScript as a few files. Node takes longer to find and link two hundred
 // small modules than to run them, and every test file that imports pagewalk would pay for that.
-import { readdirSync, rmSync } from 'node:fs';
+import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { format } from 'prettier';
 
 /** Besides `index`: the files that are started by their path. */
 const PROGRAMS: Record<string, string[]> = {
@@ -30,4 +31,11 @@ for (const name of readdirSync('packages')) {
     tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
     logLevel: 'warning',
   });
+}
+
+// People read these files, as part of each reproduction.
+for (const file of readdirSync('dist/repro/program').filter((name) => name.endsWith('.mjs'))) {
+  const filepath = `dist/repro/program/${file}`;
+  const style = { filepath, singleQuote: true, printWidth: 120, objectWrap: 'collapse' } as const;
+  writeFileSync(filepath, await format(readFileSync(filepath, 'utf8'), style));
 }

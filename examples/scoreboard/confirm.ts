@@ -2,7 +2,8 @@ import { mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { UsageError, type Finding, type Report } from '../../dist/kit/index.js';
-import { readJsonFile, renderRepro, slugOf, writeTextFile } from '../../dist/report/index.js';
+import { readJsonFile, slugOf, writeTextFile } from '../../dist/report/index.js';
+import { renderRepro } from '../../dist/repro/index.js';
 import type { Contender } from './contenders.js';
 import { HERE, ROOT } from './install.js';
 
@@ -17,7 +18,8 @@ const TIMEOUT_MS = 120_000;
 const PLACEHOLDER = /stop\(2, 'Put your client in connect\(\).*/;
 // A worker is offered a URL beside the command, and the file serves only the wire that was used.
 const CONNECT = `const { default: adapter } = await import(${JSON.stringify(new URL('adapter.ts', import.meta.url).href)});
-  return adapter.connect({ url: async () => 'http://127.0.0.1:0/', ...server }, []);`;
+  const withUrl = (endpoint) => ({ url: async () => 'http://127.0.0.1:0/', ...endpoint });
+  return adapter.connect(withUrl(server), neighbours.map(withUrl));`;
 
 /** Gives the folder this SDK under its real name, so that a reproduction runs there unchanged. */
 function linkSdk(alias: string, folder: string): void {
@@ -48,10 +50,8 @@ async function observe(
 
 /** `undefined` for a finding that `pagewalk repro` writes no file for. */
 function reproOf(finding: Finding, client: Report['client']): string | undefined {
-  // A host always gets a second server. Unless the scenario scripts it, the fault must show without.
-  const trace = finding.trace.filter((line) => !('server' in line) || line.server === 0);
   try {
-    return renderRepro({ ...finding, trace }, client).replace(PLACEHOLDER, () => CONNECT);
+    return renderRepro(finding, client).replace(PLACEHOLDER, () => CONNECT);
   } catch (error) {
     if (error instanceof UsageError) return undefined;
     throw error;

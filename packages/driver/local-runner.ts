@@ -2,6 +2,7 @@ import type { Verdict } from '#judge';
 import {
   FULLY_OBSERVABLE,
   LIST_KINDS,
+  stepsOf,
   type CheckSettings,
   messageOf,
   type ClientUnderTest,
@@ -15,7 +16,7 @@ import { resultOf, type CaseResult } from './case-result.js';
 import type { CaseOptions, CaseRunner } from './runner.js';
 import { forgetEnvironment, scrub } from './scrub.js';
 import { CaseServers } from './case-servers.js';
-import { StepRunner, stepsOf } from './step-runner.js';
+import { StepRunner } from './step-runner.js';
 
 const DEFAULT_WATCH_MS = 1000;
 /** How long a client that is already at fault gets to close. */

@@ -1,12 +1,5 @@
 import type { Answer } from '#judge';
-import {
-  LIST_KINDS,
-  jsonCopy,
-  type Connection,
-  type ListKind,
-  type Scenario,
-  type Step,
-} from '#model';
+import { jsonCopy, type Connection, type ListKind, type Step } from '#model';
 import type { Hold } from '#server';
 import type { AdapterRecorder, Question } from './adapter-recorder.js';
 import { ProbeMaker } from './probes.js';
@@ -14,14 +7,6 @@ import type { CaseServers } from './case-servers.js';
 
 const FIRST_POLL_MS = 2;
 const LONGEST_POLL_MS = 50;
-
-export function stepsOf(scenario: Scenario): Step[] {
-  if (scenario.steps) return scenario.steps;
-  const lists = LIST_KINDS.filter((list) => scenario[list]);
-  return lists.flatMap((list): Step[] =>
-    list === 'tools' ? [{ do: 'list' }, { do: 'call' }] : [{ do: 'list', list }],
-  );
-}
 
 /** Takes a scenario's steps on one connection. */
 export class StepRunner {

@@ -10,6 +10,7 @@ import {
   type Listing,
   type Scenario,
   type ServerScript,
+  type Step,
 } from './scenario-schema.js';
 
 /** A place in a file as a path expression: `tools.pages[0].next`. */
@@ -80,6 +81,15 @@ export function listingsOf(script: Scenario): PlacedListing[] {
     found.push({ list: listing.list ?? 'tools', listing, place: `steps[${index}]` });
   });
   return found;
+}
+
+/** Without steps of its own, a scenario lists each kind and calls the tools. */
+export function stepsOf(scenario: Scenario): Step[] {
+  if (scenario.steps) return scenario.steps;
+  const lists = LIST_KINDS.filter((list) => scenario[list]);
+  return lists.flatMap((list): Step[] =>
+    list === 'tools' ? [{ do: 'list' }, { do: 'call' }] : [{ do: 'list', list }],
+  );
 }
 
 /** The first part of a script that could never play, which would otherwise pass without a sound. */

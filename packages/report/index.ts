@@ -11,4 +11,4 @@ export { renderFinding, renderTerminal, type TerminalOptions } from './terminal.
 export { renderFindingHtml, renderHtml } from './html.js';
 export { renderJunit } from './junit.js';
 export { safeLines, safeText } from './text.js';
-export { renderRepro } from './repro/index.js';
+export { basisText } from './summary.js';

@@ -4,3 +4,5 @@ export { every, nextTurn, sleep } from './real-time.js';
 export { ServerState } from './state.js';
 export type { Hold } from './triggers.js';
 export { withContent } from './calls.js';
+export { openSession, receive } from './engine.js';
+export type { Exchange } from './link.js';

@@ -55,7 +55,7 @@ async function repro(file: string, id: string | undefined, options: ReproOptions
   } else {
     report = await savedReport(file);
   }
-  const { renderRepro } = await import('#report');
+  const { renderRepro } = await import('#repro');
   const { writeOutput } = await import('../shared/publish.js');
   const { SAVED_NAME } = await import('./check/replay.js');
   const hint = SAVED_NAME.exec(file)?.slice(1).join('/');

@@ -6,9 +6,11 @@ import { describe, expect, test } from 'vitest';
 import { builtInClient } from '#adapters';
 import { check } from '#kit';
 import { UsageError, paged, type ClientUnderTest, type Report, type Scenario } from '#model';
-import { renderRepro } from '#report';
-import { TRICKY_PIECES, finding, report, scratch, trickyText } from './samples.js';
-import { zooClient } from './zoo-client.js';
+import { renderRepro } from '#repro';
+import { TRICKY_PIECES, finding, report, scratch, trickyText } from '../report/samples.js';
+import { zooClient } from '../report/zoo-client.js';
+import { faultyClients } from '../zoo/index.js';
+import { PLACE, play } from './play.js';
 
 const { folder, write } = scratch();
 let files = 0;
@@ -26,10 +28,10 @@ function project(name: string, packages: Record<string, string>): string {
 const OLD = project('old', { sdk: '@modelcontextprotocol/sdk', client: 'client200' });
 const NEW = project('new', { client: '@modelcontextprotocol/client' });
 
-function run(code: string, within = '.', flags: string[] = []): Promise<string> {
+function run(code: string, within = '.'): Promise<string> {
   const file = write(join(within, `repro-${++files}.mjs`), code);
   return new Promise((resolve) => {
-    execFile(process.execPath, [...flags, file], (error, stdout, stderr) =>
+    execFile(process.execPath, [file], (error, stdout, stderr) =>
       resolve(`exit ${error?.code ?? 0}: ${stdout}${stderr}`),
     );
   });
@@ -37,15 +39,6 @@ function run(code: string, within = '.', flags: string[] = []): Promise<string> 
 
 const SHOWS = /^exit 1: [^]*FAULT: /;
 const GONE = /^exit 0: /;
-const PLACE = /stop\(2, 'Put your client.*/;
-
-/** Runs the file with a client of the zoo in the marked place. */
-function runWith(name: string, code: string, route = {}): Promise<string> {
-  const zoo = JSON.stringify(new URL('zoo-client.ts', import.meta.url).href);
-  const client = `(await import(${zoo})).zooClient(...${JSON.stringify([name, route])})`;
-  const filled = code.replace(PLACE, () => `return ${client}.connect(server, []);`);
-  return run(filled, '.', ['--import', 'tsx']);
-}
 
 async function found(client: ClientUnderTest, id: string, scenario: Scenario | string) {
   const { findings, client: seen } = await check(client, { scenarios: [scenario], settleMs: 700 });
@@ -66,7 +59,7 @@ describe.concurrent('with the SDK alone', () => {
       const code = renderRepro(eviction, client);
       expect(await run(code, OLD)).toMatch(SHOWS);
       expect(code).not.toMatch(/from '(?!node:|@modelcontextprotocol\/sdk\/)/);
-      expect(code.split('\n').length).toBeLessThan(150);
+      expect(code.split('\n').length).toBeLessThan(wire === 'memory' ? 110 : 175);
       expect(await run(renderRepro(eviction, { ...client, name: 'sdk-v2' }), NEW)).toMatch(GONE);
     },
   );
@@ -93,33 +86,54 @@ describe.concurrent('with the SDK alone', () => {
 });
 
 const tools = paged(2);
-const changed = { do: 'change', ...paged(['b', 'c']) } as const;
-const reload: Scenario = { tools, steps: [{ do: 'list' }, changed, { do: 'list' }] };
 
-test.concurrent.each<[string, Scenario | string, string]>([
-  [
-    'catalog-incomplete/failed-page',
-    { tools, faults: [{ type: 'error', at: { page: 2 } }] },
-    'retrying',
-  ],
-  ['catalog-refused/several-pages', { tools }, 'thin'],
-  ['catalog-duplicated/served-twice', { tools: paged(['a', 'a']) }, 'thin'],
-  [
-    'catalog-mixed/ignored-notification',
-    { tools, changes: [{ ...paged(['b', 'c']), at: { page: 2 } }] },
-    'eager',
-  ],
-  ['catalog-stale/ignored-notification', reload, 'debouncing'],
-  ['cursor-altered/trimmed', { tools: paged(2, { cursors: [' x '] }) }, 'thin'],
-  ['walk-unbounded/endless', { tools: { ...tools, endless: true } }, 'thin'],
-  ['partial-exposed/mid-walk', { tools }, 'background'],
-  ['invalid-output-accepted/after-notification', 'call-after-notification', 'renaming-host'],
-  ['tool-metadata-lost/task', 'task-only-tool', 'thin'],
-])('%s shows with the bug, and not with a right client', async (id, scenario, right) => {
-  const [shown, client] = await found(zooClient(id), id, scenario);
-  const code = renderRepro(shown, asOther(client));
-  expect(await runWith(id, code)).toMatch(SHOWS);
-  expect(await runWith(right, code)).toMatch(GONE);
+// test/zoo/faulty.test.ts runs the file of every faulty client. These fixes take more care.
+test.concurrent.each([
+  ['catalog-incomplete/failed-page', 'retrying'],
+  ['catalog-incomplete/unanswered-page', 'eager'],
+  ['catalog-incomplete/repeated-cursor', 'doubting'],
+  ['catalog-mixed/ignored-notification', 'eager'],
+  ['catalog-stale/overtaken', 'racing'],
+  ['catalog-stale/ttl-expired', 'page-caching'],
+  ['invalid-output-accepted/after-notification', 'renaming-host'],
+  ['invalid-output-accepted/stale-validator', 'minimal'],
+  ['valid-output-rejected/error-result', 'strict'],
+])('the file for %s passes the %s client', async (id, right) => {
+  const { shownBy, route, create } = faultyClients.find((faulty) => faulty.id === id)!;
+  const code = renderRepro(...(await found(create(), id, shownBy)));
+  expect(await play(code, zooClient(right, route))).toMatch(GONE);
+});
+
+test('a client that keeps the entries of an earlier connection shows its phantom', async () => {
+  const entries = new Map();
+  const leaking: ClientUnderTest = {
+    name: 'leaking',
+    async connect(server) {
+      const connection = await zooClient('thin').connect(server, []);
+      async function list(kind) {
+        for (const entry of (await connection.list(kind)) as any[]) entries.set(entry.name, entry);
+        return [...entries.values()];
+      }
+      return { list, close: () => connection.close() };
+    },
+  };
+  const phantom = finding('catalog-phantom/never-served', {
+    scenario: { tools },
+    subject: { list: 'tools' },
+  });
+  expect(await play(renderRepro(phantom, asOther(report().client)), leaking)).toMatch(SHOWS);
+});
+
+test.concurrent.each([
+  ['throw new Error("late")', SHOWS],
+  ['process.exit(0)', SHOWS],
+  ['0', GONE],
+])('a crash is told from its absence: %s', async (late, verdict) => {
+  const crash = finding('client-crashed/exit', { subject: { list: 'tools' } });
+  const client = `return { list: () => (setTimeout(() => { ${late} }), []), close() {} };`;
+  expect(await run(renderRepro(crash, asOther(report().client)).replace(PLACE, client))).toMatch(
+    verdict,
+  );
 });
 
 const call = { tool: 'tool_1', arguments: {}, result: { structuredContent: {} } };
@@ -138,11 +152,11 @@ test('a missing or broken client is no pass', async () => {
 });
 
 test.each([
-  ['several servers', { scenario: { tools, neighbours: [{ tools }] } }],
-  ['share a name', { scenario: { tools: paged(['tool_1', 'tool_1']) } }],
+  ['authorizations', { scenario: { tools, authorizations: { token: { tools } } } }],
+  ['200 states', { scenario: { tools, faults: [{ type: 'error', at: { page: 1 }, times: 500 }] } }],
   ['which call', { subject: { list: 'tools' } }],
   ['not shrunk', { known: true }],
-  ['earlier connection', { id: 'catalog-phantom/never-served', rule: 'catalog-phantom' }],
+  ['stop the file', { id: 'client-hung/spinning', rule: 'client-hung' }],
 ] as const)('refuses: %s', (cause, fields) => {
   const render = () => renderRepro({ ...eviction, ...(fields as object) }, report().client);
   expect(render).toThrow(UsageError);
@@ -165,7 +179,15 @@ test('any text stays data in the code', async () => {
     ...report().client,
     name: noise,
   });
-  const dump = 'return stop(0, JSON.stringify([subject, tools]));';
+  const dump = `const fetched = [];
+    const transport = server.transport();
+    transport.onmessage = ({ result }) => {
+      fetched.push(result);
+      if (result.nextCursor === undefined) stop(0, JSON.stringify([name, fetched]));
+      transport.send({ id: 1, method: 'tools/list', params: { cursor: result.nextCursor } });
+    };
+    transport.send({ id: 1, method: 'tools/list' });
+    return new Promise(() => {});`;
   const output = await run(code.replace(PLACE, dump));
   const [subject, pages] = JSON.parse(output.replace(GONE, ''));
   expect(subject).toBe(noise);
