@@ -10,16 +10,21 @@ import { addRecordCommand } from './commands/record/index.js';
 import { addReproCommand } from './commands/repro.js';
 import { addScenariosCommand } from './commands/scenarios.js';
 import { addServeCommand } from './commands/serve/index.js';
-import { errorText } from './shared/error-text.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+
+function messageFor(error: unknown): string {
+  if (error instanceof CommanderError) return error.message;
+  if (error instanceof UsageError) return `error: ${error.message}`;
+  return `error: this is a fault in pagewalk itself\n${(error as Error).stack}`;
+}
 
 const program = new Command('pagewalk')
   .description('Finds the tools and validators that an MCP client loses.')
   .version(version)
   .exitOverride()
-  .configureOutput({ outputError: (text, write) => write(errorText(text)) })
-  .showHelpAfterError('Add --help for the options and examples.')
+  // Errors are printed below, where secrets are taken out of them.
+  .configureOutput({ outputError() {} })
   .addHelpText(
     'after',
     `
@@ -48,12 +53,12 @@ for (const stream of [process.stdout, process.stderr]) {
 try {
   await program.parseAsync();
 } catch (error) {
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
-  if (!(error instanceof CommanderError)) {
-    const text =
-      error instanceof UsageError
-        ? error.message
-        : `this is a fault in pagewalk itself\n${(error as Error).stack}`;
-    process.stderr.write(`error: ${errorText(text)}\n`);
+  const ofCommander = error instanceof CommanderError;
+  process.exitCode = ofCommander && error.exitCode === 0 ? 0 : 2;
+  // Commander also throws after it has printed the help or the version.
+  if (!ofCommander || !/^commander\.(help|version)/.test(error.code)) {
+    const { errorText } = await import('./shared/error-text.js');
+    const hint = ofCommander ? 'Add --help for the options and examples.\n' : '';
+    process.stderr.write(`${errorText(messageFor(error))}\n${hint}`);
   }
 }
