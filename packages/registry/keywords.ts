@@ -51,6 +51,11 @@ function union(codegen: Codegen, cxt: KeywordCxt): void {
   const branches = cxt.schema as Json[];
   const suffices = (count: Code): Code =>
     keyword === 'oneOf' ? _`${count} === 1` : _`${count} > 0`;
+  const allowsAll = (branch: Json): boolean =>
+    branch === true ||
+    (isObject(branch) && !Object.keys(branch).some((key) => it.self.getKeyword(key)));
+  // The other branches then need not even compile.
+  if (keyword === 'anyOf' && !it.opts.unevaluated && branches.some(allowsAll)) return;
   cxt.setParams({ passing: _`null` });
   // An enum whose values have titles.
   if (branches.every((branch) => isConstant(branch, it.self)))

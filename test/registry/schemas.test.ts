@@ -53,13 +53,16 @@ describe('an inputSchema as generators write it', () => {
   });
 });
 
-test.each([{ description: null }, { examples: 'a' }, { required: ['a', 'a'] }, { title: 7 }])(
-  'an outputSchema with %j is enforced, as in the SDK',
-  async (blemish) => {
-    const fits = await judge({ type: 'integer', ...blemish });
-    expect([await fits(1), await fits('1')]).toEqual([true, false]);
-  },
-);
+test.each([
+  { description: null },
+  { examples: 'a' },
+  { required: ['a', 'a'] },
+  { title: 7 },
+  { anyOf: [{ nullable: true }, {}] },
+])('an outputSchema with %j is enforced, as in the SDK', async (blemish) => {
+  const fits = await judge({ type: 'integer', ...blemish }, draft07);
+  expect([await fits(1), await fits('1')]).toEqual([true, false]);
+});
 
 describe.each([
   ['2020-12', {}],
