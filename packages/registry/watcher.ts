@@ -11,7 +11,7 @@ import {
 /** A server that never acknowledges a subscription must not use up the time of a walk. */
 const ACKNOWLEDGE_MS = 5000;
 /** The wait after a subscription has failed or ended. It doubles with each failure in a row. */
-const RESUBSCRIBE_MS = 1000;
+const RESUBSCRIBE_MS = 500;
 
 /** Tells when a list may have changed: on `list_changed`, and when one may have been missed. */
 export class Watcher {
@@ -31,12 +31,15 @@ export class Watcher {
   attach(): void {
     const { transport } = this.client;
     if (!transport) return;
-    if (transport !== this.#transport) {
-      this.#transport = transport;
-      this.#failures = 0;
-      this.#stopHearing?.();
-      this.#stopHearing = onListChanged(transport, (kind) => this.listener(kind, true));
-    } else if (performance.now() < this.#resubscribeAt) return;
+    if (transport === this.#transport) {
+      if (performance.now() < this.#resubscribeAt) return;
+      this.#subscription = this.#listen(ACKNOWLEDGE_MS);
+      return void this.#subscription.then((subscription) => subscription && this.#doubtAll());
+    }
+    this.#transport = transport;
+    this.#stopHearing?.();
+    this.#stopHearing = onListChanged(transport, (kind) => this.listener(kind, true));
+    this.#failures = 0;
     this.#resubscribeAt = Infinity;
     this.#subscription = undefined;
     this.#doubtAll();
@@ -44,7 +47,8 @@ export class Watcher {
 
   /** 2026-07-28 sends notifications only to a subscriber. Without them, `ttlMs` alone decides. */
   async subscribe(budget: Budget): Promise<void> {
-    if (this.client.getProtocolEra?.() !== 'modern') return;
+    // After a failure `attach` tries again, and no walk waits for that.
+    if (this.client.getProtocolEra?.() !== 'modern' || this.#failures > 0) return;
     const timeout = Math.min(ACKNOWLEDGE_MS, budget.timeLeft() / 2);
     await budget.race(() => (this.#subscription ??= this.#listen(timeout)));
   }
@@ -66,10 +70,10 @@ export class Watcher {
     const subscription = await this.client
       .listen(Object.fromEntries(flags), { timeout, signal: this.#closing.signal })
       .catch(() => undefined);
-    if (subscription) this.#failures = 0;
+    if (transport === this.#transport) this.#failures = subscription ? 0 : this.#failures + 1;
     void Promise.resolve(subscription?.closed).then(() => {
       if (transport !== this.#transport) return;
-      this.#resubscribeAt = performance.now() + RESUBSCRIBE_MS * 2 ** this.#failures++;
+      this.#resubscribeAt = performance.now() + RESUBSCRIBE_MS * 2 ** this.#failures;
       if (!subscription) return;
       this.#subscription = undefined;
       this.#doubtAll();

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { UsageError, paged } from '#model';
 import { DriftRefusedError, Registry } from '#registry';
@@ -121,8 +122,21 @@ describe('back-off', () => {
     await registry.list();
     server.change([tool('b')]);
     pass(1000);
-    expect(await outcome(registry.call('b'))).toBe('accepted');
+    await vi.waitFor(() => registry.call('b'), 10_000);
     expect(server.subscriptions.size).toBe(1);
+  });
+
+  test('no caller waits for a second try at a subscription', async () => {
+    const pass = stoppedClock();
+    const { registry, server } = await scripted([tool('a')], {}, { modern: true });
+    server.listen = vi.fn<() => unknown>(never).mockImplementationOnce(() => refuse());
+    await registry.list();
+    pass(1000);
+    server.tools = [tool('b')];
+    const listed = registry.list();
+    await setImmediate();
+    expect([server.count('subscriptions/listen'), server.count('tools/list')]).toEqual([2, 2]);
+    expect(names(await listed)).toEqual(['b']);
   });
 });
 
