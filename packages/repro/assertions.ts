@@ -128,7 +128,7 @@ export const ASSERTIONS: Record<RuleId, (recording: Recording) => Assertion> = {
   'relist-storm'({ finding: { trace }, steps }) {
     const bursts = trace.map((line) => (line.type === 'notification' ? line.count : 0));
     const asked = steps.filter((step) => step.do === 'list' || step.do === 'refresh').length;
-    return { atEnd: `walksSinceNotified() >= ${Math.max(...bursts) / 2 + asked}` };
+    return { atEnd: `(await walksFromBurst()) >= ${Math.max(...bursts) / 2 + asked}` };
   },
   'client-hung'({ finding, steps }) {
     if (finding.id.endsWith('/spinning')) refuse(finding, 'the client would stop the file too');
@@ -136,7 +136,6 @@ export const ASSERTIONS: Record<RuleId, (recording: Recording) => Assertion> = {
     return { watch: `setTimeout(fault, ${10_000 + waits});` };
   },
   'client-crashed': () => ({
-    watch:
-      "process.prependListener('uncaughtException', fault).on('exit', () => fault('It exited.'));",
+    watch: "process.prependListener('uncaughtException', fault).on('exit', fault);",
   }),
 };

@@ -24,7 +24,7 @@ export async function play(
   const verdict = await new Promise<string>((resolve) => {
     const exit = (status: number) => ((isOver = true), resolve(`exit ${status}: ${output}`));
     const scope = {
-      process: { on() {}, removeAllListeners: () => ({ exit }), execPath: process.execPath },
+      process: { on() {}, off: () => ({ exit }), execPath: process.execPath },
       console: { log: (...texts: string[]) => (output += texts.join(' ')) },
       setImmediate: (work: () => void) => isOver || setImmediate(work),
       // The file's only timer is its wait for a client that hangs.

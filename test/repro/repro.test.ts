@@ -104,6 +104,15 @@ test.concurrent.each([
   expect(await play(code, zooClient(right, route))).toMatch(GONE);
 });
 
+test('reloads on a timer are no storm', async () => {
+  const id = 'relist-storm/burst';
+  const steps = [{ do: 'list' }, { do: 'change', ...tools, announce: 20 }] as const;
+  const [storm, client] = await found(zooClient(id), id, { tools, steps: [...steps] });
+  const code = renderRepro({ ...storm, scenario: { tools, steps: [...steps] } }, client);
+  const verdicts = await Promise.all([id, 'polling'].map((name) => play(code, zooClient(name))));
+  expect(verdicts).toEqual([expect.stringMatching(SHOWS), expect.stringMatching(GONE)]);
+});
+
 test('a client that keeps the entries of an earlier connection shows its phantom', async () => {
   const entries = new Map();
   const leaking: ClientUnderTest = {

@@ -192,11 +192,18 @@ export const sentUnknownCursor = (): boolean =>
       method === subject.method && params?.cursor !== undefined && !reply,
   );
 
-export const walksSinceNotified = (): number =>
+const walksSinceNotified = (): number =>
   log
     .slice(log.findIndex(({ method }) => method === 'notified'))
     .filter(({ method, params }) => method === subject.method && params?.cursor === undefined)
     .length;
+
+/** The walks so far, less those that go on afterwards: a client may also reload on a timer. */
+export async function walksFromBurst(): Promise<number> {
+  const soFar = walksSinceNotified();
+  await sleep(1500);
+  return soFar - (walksSinceNotified() - soFar);
+}
 
 /** Whether the client accepts the result that it rejected, once that has this content. */
 export async function acceptsWith(

@@ -1,6 +1,8 @@
 import { log } from './replay.mjs';
 import type { Outcome } from './types.mjs';
 
+declare function fault(error?: unknown): never;
+
 /** Runs one operation of the client, and notes what the server saw meanwhile. */
 export async function attempt<Value>(work: () => Value | Promise<Value>): Promise<Outcome<Value>> {
   const start = log.length;
@@ -14,7 +16,7 @@ export async function attempt<Value>(work: () => Value | Promise<Value>): Promis
 
 export function stop(status: number, message: string, error: unknown = ''): never {
   console.log(message, error);
-  return process.removeAllListeners('exit').exit(status);
+  return process.off('exit', fault).exit(status);
 }
 
 /** Ends a run without a fault. That is a pass only if the client got as far as a list. */
