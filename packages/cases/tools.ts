@@ -1,13 +1,16 @@
-import { BoundedCache, jsonCopy, marked, type JsonObject } from '#model';
+import { BoundedCache, jsonCopy, marked, type ItemScript, type JsonObject } from '#model';
 
 /** Sets the kit's own definitions apart from a user's, which shrinking must not replace. */
 export const MADE_UP = 'Made up by pagewalk.';
+
+export const nameOf = (item: ItemScript): string =>
+  typeof item === 'string' ? item : String(item.name);
 
 const DRAFT_07 = 'http://json-schema.org/draft-07/schema#';
 const DRAFT_2020_12 = 'https://json-schema.org/draft/2020-12/schema';
 const SHARED_ID = 'urn:pagewalk:result';
 
-export function closed(properties: JsonObject, extra: JsonObject = {}): JsonObject {
+function closed(properties: JsonObject, extra: JsonObject = {}): JsonObject {
   return {
     type: 'object',
     properties,

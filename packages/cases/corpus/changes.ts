@@ -11,6 +11,7 @@ import {
   page,
   pages,
   template,
+  toolsOnly,
   type Script,
   type CaseTemplate,
 } from './template.js';
@@ -21,7 +22,6 @@ const change = (listing: Listing, extra: Partial<Change> = {}): Step => ({
   ...extra,
 });
 const silently = { announce: false };
-const toolsOnly = { toolsOnly: true } as const;
 const modern = { needs: { since: MODERN } } as const;
 
 const between = (before: Listing, after: Listing): Script => ({

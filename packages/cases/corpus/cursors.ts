@@ -1,5 +1,5 @@
 import { ODD_CURSORS } from '../oddities.js';
-import { page, pages, template, type CaseTemplate } from './template.js';
+import { costly, page, pages, template, type CaseTemplate } from './template.js';
 
 const LETTERS = 'abcdefgh';
 
@@ -10,8 +10,6 @@ const odd = Object.entries(ODD_CURSORS).map(([kind, cursors]) =>
     pages(...cursors.map((cursor, index) => page(LETTERS.charAt(index), cursor)), 'z'),
   ),
 );
-
-const unending = { costly: true } as const;
 
 export const CURSORS: CaseTemplate[] = [
   template('empty-cursor', 'The cursor of page two is "".', pages(page('a', ''), 'b')),
@@ -51,24 +49,24 @@ export const CURSORS: CaseTemplate[] = [
     'self-pointing-cursor',
     'The second page leads to itself.',
     pages(page('a', 'c1'), page('b', 'c1')),
-    unending,
+    costly,
   ),
   template(
     'cyclic-cursors',
     'Page three leads back to page two.',
     pages(page('a', 'c1'), page('b', 'c2'), page('c', 'c1')),
-    unending,
+    costly,
   ),
   template(
     'empty-cursor-forever',
     'Every reply has the whole list and the cursor "".',
     pages(page('ab', '')),
-    unending,
+    costly,
   ),
   template(
     'endless-pages',
     'New cursors and new items without end.',
     { ...pages('a'), endless: true },
-    unending,
+    costly,
   ),
 ];

@@ -1,9 +1,7 @@
 import { LAST_LEGACY, MODERN, type ProbeKind, type Needs } from '#model';
 import { ODD_NAMES } from '../oddities.js';
 import { tool, type ToolKind } from '../tools.js';
-import { LIST, pages, template, type CaseTemplate } from './template.js';
-
-const toolsOnly = { toolsOnly: true } as const;
+import { LIST, pages, template, toolsOnly, type CaseTemplate } from './template.js';
 
 /** One page, so that a client which loses earlier pages does not hide what it does with these. */
 function among(
@@ -81,19 +79,13 @@ export const DEFINITIONS: CaseTemplate[] = [
     'task-only-tool',
     'A tool on page one requires a task.',
     pages([tool('tool_a', 'task-only')], 'b'),
-    {
-      ...toolsOnly,
-      needs: { since: LAST_LEGACY, until: LAST_LEGACY },
-    },
+    { ...toolsOnly, needs: { since: LAST_LEGACY, until: LAST_LEGACY } },
   ),
   template(
     'header-parameter',
     'A tool on page one mirrors an argument in a header.',
     pages([tool('tool_a', 'header')], 'b'),
-    {
-      ...toolsOnly,
-      needs: { since: MODERN },
-    },
+    { ...toolsOnly, needs: { since: MODERN } },
   ),
   probed('wrong-type-result', 'A result has a string for an integer.', 'integer', [
     'valid',

@@ -1,5 +1,5 @@
 import type { Fault } from '#model';
-import { page, pages, template, type Script, type CaseTemplate } from './template.js';
+import { costly, page, pages, template, type Script, type CaseTemplate } from './template.js';
 
 const failing = (fault: Omit<Fault, 'at'>, number = 2): Script => ({
   ...pages('a', 'b', 'c'),
@@ -22,7 +22,7 @@ export const FAILURES: CaseTemplate[] = [
     'page-never-answers',
     'Page two gets no answer.',
     failing({ type: 'silence', watchMs: 600 }),
-    { costly: true },
+    costly,
   ),
   template(
     'malformed-page',
@@ -61,7 +61,7 @@ export const FAILURES: CaseTemplate[] = [
     'dropped-stream',
     'The stream of page two ends in mid-event.',
     failing({ type: 'drop-stream', watchMs: 300 }),
-    { costly: true },
+    costly,
   ),
   template(
     'authorisation-changes',

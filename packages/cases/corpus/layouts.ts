@@ -1,6 +1,6 @@
 import { marked, paged, type JsonObject } from '#model';
 import { MADE_UP } from '../tools.js';
-import { pages, template, type Script, type CaseTemplate } from './template.js';
+import { costly, pages, template, type Script, type CaseTemplate } from './template.js';
 
 const many = (count: number, size: number) => (): Script => paged(count, { size, prefix: 'item' });
 
@@ -45,13 +45,9 @@ export const LAYOUTS: CaseTemplate[] = [
   ),
   template('hundred-items', '101 items in pages of 50.', many(101, 50)),
   template('many-pages', '130 pages of one item.', many(130, 1)),
-  template('thousand-pages', '1,030 pages of one item.', many(1030, 1), { costly: true }),
-  template('huge-page', '1,100 items on one page.', many(1100, 1100), { costly: true }),
+  template('thousand-pages', '1,030 pages of one item.', many(1030, 1), costly),
+  template('huge-page', '1,100 items on one page.', many(1100, 1100), costly),
   template('large-page', 'One page of 100 kB.', wordy(2, 50_000, 2)),
-  template('megabyte-catalog', '1.5 MB of definitions in six pages.', wordy(30, 50_000, 5), {
-    costly: true,
-  }),
-  template('megabytes-in-one-line', 'One message of 3 MB.', wordy(2, 1_500_000, 2), {
-    costly: true,
-  }),
+  template('megabyte-catalog', '1.5 MB of definitions in six pages.', wordy(30, 50_000, 5), costly),
+  template('megabytes-in-one-line', 'One message of 3 MB.', wordy(2, 1_500_000, 2), costly),
 ];

@@ -31,6 +31,9 @@ export interface CaseTemplate {
 
 type Traits = Pick<CaseTemplate, 'toolsOnly' | 'costly' | 'needs'>;
 
+export const toolsOnly: Traits = { toolsOnly: true };
+export const costly: Traits = { costly: true };
+
 export function template(
   name: string,
   description: string,

@@ -1,10 +1,8 @@
 import { LAST_LEGACY, MODERN, type ItemScript, type ListKind, type Revision } from '#model';
 import { described } from '../corpus/layouts.js';
 import { NAME_PREFIXES, ODD_NAMES } from '../oddities.js';
-import { tool, type ToolKind } from '../tools.js';
+import { nameOf, tool, type ToolKind } from '../tools.js';
 import type { Dice } from './dice.js';
-
-const nameOf = (item: ItemScript): string => (typeof item === 'string' ? item : String(item.name));
 
 const EDITED: ToolKind[] = ['integer', 'string', 'narrow', 'wide', 'schemaless', 'schemaless'];
 const ODD_NAME_GROUPS = Object.values(ODD_NAMES);

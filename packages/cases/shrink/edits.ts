@@ -1,3 +1,5 @@
+import type { Fault, Scenario, TriggeredChange } from '#model';
+
 /** Ranges of a list to try without: halves, then quarters, down to single elements. */
 export function* chunks(length: number): Generator<[start: number, count: number]> {
   for (let size = Math.ceil(length / 2); size >= 1; size = size === 1 ? 0 : Math.ceil(size / 2)) {
@@ -12,7 +14,11 @@ export function* chunks(length: number): Generator<[start: number, count: number
 }
 
 /** One change to a private copy of a scenario, which is given as `draft`. */
-export type Edit<Draft> = (draft: Draft) => unknown;
+export type Edit = (draft: Scenario) => unknown;
 
 export const drop = (owner: object | undefined, key: string): boolean =>
   Reflect.deleteProperty(owner ?? {}, key);
+
+export function triggersOf({ changes = [], faults = [] }: Scenario): (TriggeredChange | Fault)[] {
+  return [...changes, ...faults];
+}

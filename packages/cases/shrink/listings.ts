@@ -9,14 +9,13 @@ import {
   type Scenario,
 } from '#model';
 import { NAME_PREFIXES } from '../oddities.js';
-import { MADE_UP } from '../tools.js';
-import { chunks, drop, type Edit } from './edits.js';
+import { MADE_UP, nameOf } from '../tools.js';
+import { chunks, drop, triggersOf, type Edit } from './edits.js';
 
 const allListings = (scenario: Scenario): PlacedListing[] =>
   [scenario, ...(scenario.neighbours ?? [])].flatMap(listingsOf);
 const pagesIn = (scenario: Scenario): Page[] =>
   allListings(scenario).flatMap(({ listing }) => listing.pages);
-const nameOf = (item: ItemScript): string => (typeof item === 'string' ? item : String(item.name));
 const isOurs = (item: ItemScript): boolean =>
   typeof item === 'string' ||
   (typeof item.description === 'string' && item.description.endsWith(MADE_UP));
@@ -32,13 +31,10 @@ function dropPages(listing: Listing, start: number, count: number): void {
 /** Keeps each trigger and hold on its page when pages before it go. */
 function renumber(draft: Scenario, list: ListKind, start: number, count: number): void {
   const points = [
-    ...[...(draft.changes ?? []), ...(draft.faults ?? [])].map((trigger) => ({
-      on: trigger.list,
-      at: trigger.at,
-    })),
-    ...(draft.steps ?? []).flatMap((step) => ('page' in step ? { on: step.list, at: step } : [])),
+    ...triggersOf(draft),
+    ...(draft.steps ?? []).flatMap((step) => ('page' in step ? { list: step.list, at: step } : [])),
   ];
-  for (const { on = 'tools', at } of points) {
+  for (const { list: on = 'tools', at } of points) {
     if (on === list && at.page > start + 1) at.page = Math.max(start + 1, at.page - count);
   }
 }
@@ -46,7 +42,7 @@ function renumber(draft: Scenario, list: ListKind, start: number, count: number)
 function* smallerListing(
   { list, listing: { pages } }: PlacedListing,
   number: number,
-): Generator<Edit<Scenario>> {
+): Generator<Edit> {
   const own = (draft: Scenario): Listing => (allListings(draft)[number] as PlacedListing).listing;
   for (const [start, count] of pages.length > 1 ? chunks(pages.length) : []) {
     yield (draft) => dropPages(own(draft), start, count);
@@ -75,7 +71,7 @@ function* smallerListing(
 }
 
 /** Edits that take out pages and items. */
-export function* withFewerItems(scenario: Scenario): Generator<Edit<Scenario>> {
+export function* withFewerItems(scenario: Scenario): Generator<Edit> {
   const listings = allListings(scenario);
   const names = [...new Set(pagesIn(scenario).flatMap((page) => page.items.map(nameOf)))];
   // An item goes from every version at once, since a fault often needs it in both or in neither.
@@ -114,7 +110,7 @@ function rename(draft: Scenario): void {
 }
 
 /** Edits that make cursors, definitions and names plain. */
-export function* withPlainerPages(scenario: Scenario): Generator<Edit<Scenario>> {
+export function* withPlainerPages(scenario: Scenario): Generator<Edit> {
   const pages = pagesIn(scenario);
   for (const key of ['next', 'ttlMs', 'cacheScope']) {
     yield (draft) => pagesIn(draft).forEach((page) => drop(page, key));

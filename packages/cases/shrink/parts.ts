@@ -1,5 +1,5 @@
 import { LIST_KINDS, type ListKind, type Scenario, type Step } from '#model';
-import { chunks, drop, type Edit } from './edits.js';
+import { chunks, drop, triggersOf, type Edit } from './edits.js';
 
 const listOf = (step: Step): ListKind | undefined =>
   step.do === 'wait' || step.do === 'release'
@@ -7,11 +7,6 @@ const listOf = (step: Step): ListKind | undefined =>
     : step.do === 'call'
       ? 'tools'
       : (step.list ?? 'tools');
-
-const triggersOf = ({
-  changes = [],
-  faults = [],
-}: Scenario): { at: { step?: number | undefined } }[] => [...changes, ...faults];
 
 function dropSteps(draft: Scenario, isDropped: (step: Step, index: number) => boolean): void {
   const { steps } = draft;
@@ -55,7 +50,7 @@ const OPTIONAL = [
 ];
 
 /** Edits that take out whole parts: lists, steps, faults and changes. */
-export function* withoutParts(scenario: Scenario): Generator<Edit<Scenario>> {
+export function* withoutParts(scenario: Scenario): Generator<Edit> {
   const present = LIST_KINDS.filter((list) => scenario[list]);
   const groups: ListKind[][] = [['tools'], ['prompts'], ['resources', 'resourceTemplates']];
   for (const lists of groups) {
@@ -83,7 +78,7 @@ export function* withoutOptions({
   steps = [],
   changes = [],
   faults = [],
-}: Scenario): Generator<Edit<Scenario>> {
+}: Scenario): Generator<Edit> {
   for (const [index, step] of steps.entries()) {
     for (const key of ['reverse', 'announce', 'cursors']) {
       if (key in step) yield (draft) => drop(draft.steps?.[index], key);
