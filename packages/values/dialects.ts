@@ -1,6 +1,7 @@
 import type { Ajv } from 'ajv';
 import { createAjv, draft06MetaSchema, type Dialect } from './libraries.js';
 import { GiveUp, REASONS } from './limits.js';
+import { remembered } from './memo.js';
 import type { Schema } from './types.js';
 
 const META_SCHEMAS: Record<Dialect, string> = {
@@ -25,12 +26,10 @@ export const isDraft = (dialect: Dialect): boolean => dialect.startsWith('draft'
 const checkers = new Map<Dialect, Ajv>();
 
 export function checkAgainstMetaSchema(schema: Schema, dialect: Dialect): void {
-  let checker = checkers.get(dialect);
-  if (!checker) {
-    checker = createAjv(dialect, { validateSchema: false, code: { optimize: false } });
-    if (dialect === 'draft-06') checker.addMetaSchema(draft06MetaSchema());
-    checkers.set(dialect, checker);
-  }
+  const checker = remembered(checkers, dialect, () => {
+    const ajv = createAjv(dialect, { validateSchema: false, code: { optimize: false } });
+    return dialect === 'draft-06' ? ajv.addMetaSchema(draft06MetaSchema()) : ajv;
+  });
   if (!checker.validate(META_SCHEMAS[dialect], schema)) throw new GiveUp(REASONS.invalid);
 }
 

@@ -38,7 +38,8 @@ const BY_NAME = new Set([
   'dependencies',
   ...STORED,
 ]);
-const REFERENCES = ['$ref', '$dynamicRef', '$recursiveRef'];
+export const DYNAMIC_REFERENCES = ['$dynamicRef', '$recursiveRef'];
+const REFERENCES = ['$ref', ...DYNAMIC_REFERENCES];
 
 /** Only a base for relative references. Nothing is ever fetched. */
 export const DEFAULT_BASE = 'pagewalk://schema/root';

@@ -1,3 +1,3 @@
 export { LIMITS, REASONS } from './limits.js';
-export type { InvalidKind, SchemaValues } from './types.js';
+export type { SchemaValues } from './types.js';
 export { valuesOf } from './values-of.js';

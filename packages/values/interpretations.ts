@@ -1,11 +1,9 @@
 import type { Options } from 'ajv';
 import { FOREIGN_KEYWORDS, NEWER_KEYWORDS, isDraft } from './dialects.js';
-import type { SchemaDocument } from './document.js';
+import { DYNAMIC_REFERENCES, type SchemaDocument } from './document.js';
 import type { Dialect } from './libraries.js';
 import type { Keywords } from './types.js';
 import { UNEVALUATED } from './unevaluated.js';
-
-const DYNAMIC_REFERENCES = ['$dynamicRef', '$recursiveRef'];
 
 /** One way in which a right validator may understand a schema. */
 export interface Interpretation {

@@ -3,6 +3,7 @@ import type { Json } from '#model';
 import { isDisputed } from './disputes.js';
 import type { SchemaDocument } from './document.js';
 import { Budget, GiveUp, LIMITS, REASONS, unlessGivenUp } from './limits.js';
+import { remembered } from './memo.js';
 import { Patterns, type Pattern } from './patterns.js';
 import { interpretationsOf, type Interpretation } from './interpretations.js';
 import type { Schema } from './types.js';
@@ -86,11 +87,10 @@ export class Panel implements Guards {
     const hasArrays = (): boolean =>
       this.document.nodes.some((node) => node.type?.includes('array'));
     if (repair === 'coerce-arrays' && !Array.isArray(value) && !hasArrays()) repair = 'coerce';
-    let repairer = this.repairers.get(repair);
-    if (!repairer) {
+    const repairer = remembered(this.repairers, repair, () => {
       const interpretation = { ...this.validators[0]!.interpretation, options: REPAIRS[repair] };
-      this.repairers.set(repair, (repairer = new Validator(this.document, interpretation, this)));
-    }
+      return new Validator(this.document, interpretation, this);
+    });
     return this.vote(repairer, structuredClone(value));
   }
 

@@ -1,6 +1,7 @@
 import { within } from '#model';
 import { createRandExp } from './libraries.js';
 import { Budget, GiveUp, LIMITS, REASONS } from './limits.js';
+import { remembered } from './memo.js';
 
 /** ECMAScript syntax that Python's `re` refuses or reads otherwise. Escapes are taken in pairs. */
 const UNPORTABLE = /^(?:\\[^]|[^\\])*?(?:\\[pPck]|\\u\{|\(\?<[^=!]|\[\^?\])/;
@@ -66,13 +67,10 @@ export class Pattern {
 
   /** Strings that probably match, the same ones each time. `repeats` bounds `*` and `+`. */
   samples(repeats: number): string[] {
-    let texts = this.sampled.get(repeats);
-    if (!texts) {
+    return remembered(this.sampled, repeats, () => {
       const budget = new Budget(3 * LIMITS.stringLength);
-      texts = SEEDS.flatMap((seed) => this.sample(seed, repeats, budget) ?? []);
-      this.sampled.set(repeats, texts);
-    }
-    return texts;
+      return SEEDS.flatMap((seed) => this.sample(seed, repeats, budget) ?? []);
+    });
   }
 
   private sample(seed: number, repeats: number, budget: Budget): string | undefined {
@@ -129,11 +127,9 @@ export class Patterns {
   };
 
   get(source: string): Pattern {
-    let pattern = this.bySource.get(source);
-    if (!pattern) {
+    return remembered(this.bySource, source, () => {
       if (this.bySource.size >= LIMITS.patterns) throw new GiveUp(REASONS.tooLarge);
-      this.bySource.set(source, (pattern = new Pattern(source, this.allowance)));
-    }
-    return pattern;
+      return new Pattern(source, this.allowance);
+    });
   }
 }

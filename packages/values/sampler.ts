@@ -15,7 +15,7 @@ export interface Style {
 }
 
 interface Wish {
-  types?: TypeName[];
+  types?: readonly TypeName[];
   /** How many samples of each type to give at most. */
   count?: number;
 }

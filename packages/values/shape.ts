@@ -3,16 +3,8 @@ import type { Budget } from './limits.js';
 import type { Panel } from './panel.js';
 import { isSchema, type Keywords, type Schema } from './types.js';
 
-export type TypeName = 'object' | 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'null';
-export const TYPES: TypeName[] = [
-  'object',
-  'string',
-  'integer',
-  'number',
-  'boolean',
-  'array',
-  'null',
-];
+export const TYPES = ['object', 'string', 'integer', 'number', 'boolean', 'array', 'null'] as const;
+export type TypeName = (typeof TYPES)[number];
 
 const HINTS: Partial<Record<TypeName, RegExp>> = {
   object: /properties|^required$|^dependen|^propertyNames$/i,

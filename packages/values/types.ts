@@ -36,20 +36,12 @@ export interface Keywords {
   if?: Schema;
   then?: Schema;
   else?: Schema;
-  minimum?: number;
-  maximum?: number;
-  exclusiveMinimum?: number;
-  exclusiveMaximum?: number;
   multipleOf?: number;
-  minLength?: number;
-  maxLength?: number;
   pattern?: string;
   format?: string;
   items?: Schema | Schema[];
   contains?: Schema;
   unevaluatedItems?: Schema;
-  minItems?: number;
-  maxItems?: number;
   uniqueItems?: boolean;
   properties?: Record<string, Schema>;
   patternProperties?: Record<string, Schema>;
@@ -57,8 +49,6 @@ export interface Keywords {
   propertyNames?: Schema;
   unevaluatedProperties?: Schema;
   required?: string[];
-  minProperties?: number;
-  maxProperties?: number;
 }
 
 export function isSchema(value: unknown): value is Schema {

@@ -4,6 +4,7 @@ import { DEFAULT_BASE, type SchemaDocument } from './document.js';
 import { FORMAT_SAMPLES } from './formats.js';
 import { addFormats, createAjv } from './libraries.js';
 import { GiveUp, REASONS } from './limits.js';
+import { remembered } from './memo.js';
 import type { Pattern } from './patterns.js';
 import type { Interpretation } from './interpretations.js';
 import type { Keywords, Schema } from './types.js';
@@ -61,12 +62,8 @@ export class Validator implements Evaluator {
     if (typeof schema === 'boolean') return schema;
     this.guards.step();
     try {
-      let validate = this.compiled.get(schema);
-      if (!validate) {
-        validate = this.ajv.getSchema(this.document.addressOf(schema)) as ValidateFunction;
-        this.compiled.set(schema, validate);
-      }
-      return validate(value);
+      const compile = (): ValidateFunction => this.ajv.getSchema(this.document.addressOf(schema))!;
+      return remembered(this.compiled, schema, compile)(value);
     } catch {
       // Also a TypeError from the code that ajv writes for some nestings of `patternProperties`.
       throw new GiveUp(REASONS.refused);

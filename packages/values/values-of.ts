@@ -1,5 +1,5 @@
 import { BoundedCache } from '#model';
-import { once } from './once.js';
+import { once } from './memo.js';
 import { SchemaDocument } from './document.js';
 import { findInvalid } from './invalid.js';
 import { GiveUp, LIMITS, REASONS, isTooDeep } from './limits.js';
