@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { LIST_KINDS, UsageError, isObject, messageOf, type Entry, type Json } from '#model';
 
-export const MAX_LINE_BYTES = 128 * 2 ** 20;
+const MAX_LINE_BYTES = 128 * 2 ** 20;
 const NEWLINE = 0x0a;
 
 /** Cuts a stream of bytes into lines. A character may be split between two chunks. */

@@ -1,3 +1,4 @@
+import parseArgs from 'string-argv';
 import { UsageError, messageOf, type ClientUnderTest, type Connection } from '#model';
 import { settlesWithin, type Command } from '#process';
 import { upstreamOf } from './upstream.js';
@@ -60,8 +61,7 @@ export async function worker(
   command: string | string[],
   { startMs = 60_000, ...place }: WorkerOptions = {},
 ): Promise<ClientUnderTest> {
-  const { parseArgsStringToArgv } = await import('string-argv');
-  const [file, ...args] = typeof command === 'string' ? parseArgsStringToArgv(command) : command;
+  const [file, ...args] = typeof command === 'string' ? parseArgs(command) : command;
   if (!file) throw new UsageError('the command of the worker is empty');
   const start = (): ReturnType<typeof greet> => greet({ command: file, args, ...place }, startMs);
   const [first, hello] = await start();

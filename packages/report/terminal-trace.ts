@@ -52,7 +52,7 @@ function aligned(rows: string[][]): string[] {
 /** One line of text for each line of the trace. Servers and lists are named only if they vary. */
 export function traceText(trace: TraceLine[]): string[] {
   const showServer = words.serversIn(trace) > 1;
-  const showList = [...words.listsIn(trace)].some((list) => list !== 'tools');
+  const showList = trace.some((line) => 'list' in line && line.list !== 'tools');
   return aligned(
     trace.map((line) => [
       ...(showServer ? ['server' in line ? `server ${line.server + 1}` : ''] : []),

@@ -1,4 +1,4 @@
-import type { Json, ListKind, Names, ProbeKind, TraceLine } from '#model';
+import type { Json, Names, ProbeKind, TraceLine } from '#model';
 import { counted, jsonText, safeText } from './text.js';
 
 type Line<Type extends TraceLine['type']> = Extract<TraceLine, { type: Type }>;
@@ -35,7 +35,7 @@ export function failureText({ failure }: Line<'page'>): string {
   return `failed: ${safeText(failure ?? 'no answer')}`;
 }
 
-export function errorText(error: string): string {
+function errorText(error: string): string {
   return cut(error.replace(/\s+/g, ' '), 160);
 }
 
@@ -101,9 +101,4 @@ export function withoutRepeats(trace: TraceLine[]): TraceLine[] {
 /** The number of servers that a trace shows. */
 export function serversIn(trace: TraceLine[]): number {
   return trace.reduce((most, line) => Math.max(most, 'server' in line ? line.server + 1 : 1), 1);
-}
-
-/** The lists that a trace shows. */
-export function listsIn(trace: TraceLine[]): Set<ListKind> {
-  return new Set(trace.flatMap((line) => ('list' in line ? [line.list] : [])));
 }
