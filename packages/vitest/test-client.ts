@@ -2,7 +2,13 @@ import { afterAll, describe, test, vi, type TestContext } from 'vitest';
 import { corpus } from '#cases';
 import { checkAdapter } from '#driver';
 import { createChecker } from '#kit';
-import { failed, type ClientUnderTest, type Report, type RuleId, type RuleSetting } from '#model';
+import {
+  failed,
+  type CheckPlan,
+  type ClientUnderTest,
+  type Report,
+  type RuleSettings,
+} from '#model';
 import { renderFinding, renderTerminal, safeText } from '#report';
 import { sleep } from '#server';
 
@@ -17,7 +23,7 @@ export interface TestClientOptions {
   baseline?: string;
   /** Adds new findings to the baseline and drops fixed ones, instead of failing. */
   updateBaseline?: boolean;
-  rules?: Partial<Record<RuleId, RuleSetting>>;
+  rules?: RuleSettings;
   /** The time for a change to show in `list`. */
   settleMs?: number;
   /** The time for the client to answer. */
@@ -58,18 +64,8 @@ export function testClient(client: ClientUnderTest, options: TestClientOptions =
   const { seed = 1, runs = 200, corpus: withCorpus = true, ...rest } = options;
   const { baseline, updateBaseline = false, ...settings } = rest;
   const checker = createChecker(client, { ...settings, wait });
-  const check = (
-    plan: Parameters<typeof checker.check>[0],
-    { signal }: TestContext,
-  ): Promise<Report> =>
-    checker.check({
-      seed,
-      checkStale: false,
-      signal,
-      updateBaseline,
-      ...(baseline !== undefined && { baseline }),
-      ...plan,
-    });
+  const check = (plan: CheckPlan, { signal }: TestContext): Promise<Report> =>
+    checker.check({ seed, checkStale: false, signal, baseline, updateBaseline, ...plan });
 
   // One client runs one case at a time.
   describe(safeText(name), { concurrent: false, timeout: TEST_TIMEOUT_MS }, () => {

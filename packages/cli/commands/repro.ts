@@ -47,7 +47,7 @@ async function repro(file: string, id: string | undefined, options: ReproOptions
     const { isolatedCheck } = await import('../shared/isolated-check.js');
     const scenarios = [await loadScenario(file)];
     const interrupt = watchInterrupt();
-    report = await isolatedCheck(source, { scenarios }, {}, interrupt.signal);
+    report = await isolatedCheck(source, { scenarios }, interrupt.signal);
     if (!report || report.interrupted) {
       process.exitCode = interrupt.exitCode();
       return;

@@ -1,14 +1,7 @@
 import { checkIsolated, type ClientSource } from '#isolation';
-import type { CheckPlan, Progress, Report, RuleSettings } from '#model';
+import type { CheckOptions } from '#kit';
+import type { Progress, Report } from '#model';
 import { Status } from './status.js';
-
-export interface RunOptions {
-  jobs?: number;
-  rule?: RuleSettings;
-  settleMs?: number;
-  timeoutMs?: number;
-  verbose?: true;
-}
 
 function progressText({ done, total, findings, shrinking }: Progress): string {
   const counts = `${done}/${total} cases, ${findings} ${findings === 1 ? 'finding' : 'findings'}`;
@@ -18,9 +11,9 @@ function progressText({ done, total, findings, shrinking }: Progress): string {
 /** Runs a plan, and shows on stderr how it goes. No report if it was aborted before it began. */
 export async function isolatedCheck(
   source: ClientSource,
-  plan: CheckPlan,
-  { jobs, rule, settleMs, timeoutMs, verbose }: RunOptions,
+  plan: CheckOptions,
   signal: AbortSignal,
+  verbose = false,
 ): Promise<Report | undefined> {
   const status = new Status(verbose);
   const showReasons = (name: string, reasons: string[]): void => {
@@ -31,10 +24,6 @@ export async function isolatedCheck(
     status.progress('Loading the client');
     return await checkIsolated(source, {
       ...plan,
-      jobs,
-      rules: rule,
-      settleMs,
-      timeoutMs,
       signal,
       execArgv: process.execArgv,
       onOutput: (line) => status.clientOutput(line),

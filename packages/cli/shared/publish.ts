@@ -1,14 +1,7 @@
 import { failed, messageOf, UsageError, type Report } from '#model';
-import {
-  renderHtml,
-  renderJson,
-  renderJunit,
-  renderTerminal,
-  writeTextFile,
-  type TerminalOptions,
-} from '#report';
+import { renderTerminal, writeTextFile, type TerminalOptions } from '#report';
 import { STDOUT } from './outputs.js';
-import type { ReportOptions } from './report-options.js';
+import { reportOutputs, type ReportOptions } from './report-options.js';
 
 export function writeOutput(path: string, text: string): void {
   if (path === STDOUT) process.stdout.write(text);
@@ -16,8 +9,9 @@ export function writeOutput(path: string, text: string): void {
 }
 
 /** Where text for people goes: stdout, unless a report has taken it. */
-export function streamBeside({ json, junit, html }: ReportOptions): NodeJS.WriteStream {
-  return [json, junit, html].includes(STDOUT) ? process.stderr : process.stdout;
+export function streamBeside(options: ReportOptions): NodeJS.WriteStream {
+  const isTaken = reportOutputs(options).some(({ path }) => path === STDOUT);
+  return isTaken ? process.stderr : process.stdout;
 }
 
 export function printReport(
@@ -31,13 +25,9 @@ export function printReport(
 }
 
 /** Writes each report file that was asked for. One that fails does not cost the others. */
-export function writeReports(report: Report, { json, junit, html }: ReportOptions): void {
+export function writeReports(report: Report, options: ReportOptions): void {
   const problems: string[] = [];
-  for (const [path, render] of [
-    [json, renderJson],
-    [junit, renderJunit],
-    [html, renderHtml],
-  ] as const) {
+  for (const { path, render } of reportOutputs(options)) {
     try {
       if (path !== undefined) writeOutput(path, render(report));
     } catch (error) {

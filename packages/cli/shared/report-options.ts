@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import type { Report } from '#model';
+import { renderHtml, renderJson, renderJunit } from '#report';
 import type { Output } from './outputs.js';
 
 export interface ReportOptions {
@@ -15,10 +17,12 @@ export function addReportOptions(command: Command, title = 'Reports (- is stdout
     .option('--html <file>', 'one page with a diagram of each finding');
 }
 
-export function reportOutputs({ json, junit, html }: ReportOptions): Output[] {
+type ReportOutput = Output & { render: (report: Report) => string };
+
+export function reportOutputs({ json, junit, html }: ReportOptions): ReportOutput[] {
   return [
-    { option: '--json', path: json },
-    { option: '--junit', path: junit },
-    { option: '--html', path: html },
+    { option: '--json', path: json, render: renderJson },
+    { option: '--junit', path: junit, render: renderJunit },
+    { option: '--html', path: html, render: renderHtml },
   ];
 }

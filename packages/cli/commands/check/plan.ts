@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import type { CheckPlan } from '#kit';
+import type { CheckOptions as Plan } from '#kit';
 import { UsageError, type Scenario } from '#model';
 import { MAX_SEED } from '../../shared/option-parsers.js';
 import { STDOUT } from '../../shared/outputs.js';
@@ -32,7 +32,7 @@ async function scenarioOrName(argument: string, hasCatalog: boolean): Promise<Sc
 }
 
 /** Reads every input file, so that a bad one is refused before a client starts. */
-export async function planOf(options: CheckOptions): Promise<CheckPlan> {
+export async function planOf(options: CheckOptions): Promise<Plan> {
   const conflict = conflictIn(options);
   if (conflict) throw new UsageError(conflict);
   const { runs, seed, corpus, shard, scenario, catalog, baseline, updateBaseline } = options;
@@ -50,5 +50,9 @@ export async function planOf(options: CheckOptions): Promise<CheckPlan> {
       scenario &&
       (await Promise.all(scenario.map((one) => scenarioOrName(one, catalog !== undefined)))),
     catalog: catalog === undefined ? undefined : readCatalog(catalog),
+    jobs: options.jobs,
+    rules: options.rule,
+    settleMs: options.settleMs,
+    timeoutMs: options.timeoutMs,
   };
 }

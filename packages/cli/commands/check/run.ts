@@ -44,7 +44,7 @@ export async function runCheck(options: CheckOptions): Promise<number> {
   const replays = new Replays(source, options, checkFiles(source, options));
 
   const interrupt = watchInterrupt();
-  const report = await isolatedCheck(source, plan, options, interrupt.signal).catch(
+  const report = await isolatedCheck(source, plan, interrupt.signal, options.verbose).catch(
     (error: unknown) => {
       if (error instanceof RunError) publish(error.report, replays, options);
       throw error;

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { SDK_PACKAGES } from '#adapters';
 import { UsageError, isObject } from '#model';
 import { readJsonFile } from '#report';
 
@@ -23,9 +24,8 @@ export function readProject(): Project {
   if (!isObject(manifest)) throw new UsageError('package.json: expected a JSON object');
   const has = (dependency: string): boolean =>
     SECTIONS.map((key) => manifest[key]).some((names) => isObject(names) && dependency in names);
-  const v2 = has('@modelcontextprotocol/client');
   return {
-    sdk: v2 ? 'v2' : has('@modelcontextprotocol/sdk') ? 'v1' : 'none',
+    sdk: (['v2', 'v1'] as const).find((sdk) => has(SDK_PACKAGES[sdk])) ?? 'none',
     runner: (['vitest', 'jest'] as const).find(has) ?? 'node:test',
     typescript: has('typescript') || existsSync('tsconfig.json'),
     esm: manifest.type === 'module',

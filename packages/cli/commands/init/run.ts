@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { SDK_PACKAGES } from '#adapters';
 import { FORMAT_VERSION, UsageError } from '#model';
 import { quoteCommand, safeLines } from '#report';
 import { invocation } from '../../shared/invocation.js';
@@ -13,15 +14,9 @@ const BASELINE = {
   text: `${JSON.stringify({ pagewalk: FORMAT_VERSION, findings: [] }, null, 2)}\n`,
 };
 
-const SDK_NAMES = {
-  v1: '@modelcontextprotocol/sdk',
-  v2: '@modelcontextprotocol/client',
-  none: 'no MCP SDK',
-};
-
 function describe({ sdk, runner, typescript, esm }: Project): string {
   const language = `${typescript ? 'TypeScript' : 'JavaScript'}, ${esm ? 'ESM' : 'CommonJS'}`;
-  return `This project: ${SDK_NAMES[sdk]}, ${runner}, ${language}.`;
+  return `This project: ${sdk === 'none' ? 'no MCP SDK' : SDK_PACKAGES[sdk]}, ${runner}, ${language}.`;
 }
 
 function nextSteps(

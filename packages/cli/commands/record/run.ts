@@ -1,8 +1,9 @@
 import { LISTS, LIST_KINDS, UsageError } from '#model';
 import { record, type Recording, type RecordingOptions } from '#recorder';
-import { MAX_FILE_BYTES, renderScenario, safeText, writeTextFile } from '#report';
+import { MAX_FILE_BYTES, renderScenario, safeText } from '#report';
 import { watchInterrupt } from '../../shared/interrupt.js';
 import { STDOUT, checkOutputs, checkReplacing } from '../../shared/outputs.js';
+import { writeOutput } from '../../shared/publish.js';
 
 export interface RecordOptions extends RecordingOptions {
   out: string;
@@ -19,8 +20,7 @@ function save(text: string, options: RecordOptions): void {
     throw new UsageError(`the recording would pass the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`);
   }
   checkOut(options); // again, because the file may have appeared meanwhile
-  if (options.out === STDOUT) process.stdout.write(text);
-  else writeTextFile(options.out, text);
+  writeOutput(options.out, text);
 }
 
 function summaryOf({ scenario, missing }: Recording): string[] {
