@@ -115,40 +115,6 @@ importers:
         specifier: ^4.7.0
         version: 4.7.0
 
-  packages/adapters: {}
-
-  packages/cases: {}
-
-  packages/cli: {}
-
-  packages/driver: {}
-
-  packages/isolation: {}
-
-  packages/judge: {}
-
-  packages/kit: {}
-
-  packages/model: {}
-
-  packages/process: {}
-
-  packages/recorder: {}
-
-  packages/registry: {}
-
-  packages/report: {}
-
-  packages/repro: {}
-
-  packages/secrets: {}
-
-  packages/server: {}
-
-  packages/values: {}
-
-  packages/vitest: {}
-
 packages:
 
   '@andrewbranch/untar.js@1.0.4':

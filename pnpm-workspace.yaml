@@ -1,5 +1,3 @@
-packages:
-  - packages/*
 allowBuilds:
   esbuild: false
   unrs-resolver: false
