@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import parseArgs from 'string-argv';
 import { UsageError, WIRE_ONLY, type ClientUnderTest, type ListKind } from '#model';
 import { startTree, type ProcessTree } from '#process';
+import { splitCommand } from './split-command.js';
 
 /** A program that is started for each case, with the server's URL as its last argument. */
-export function oneShot(line: string, lists: ListKind[]): ClientUnderTest {
-  const [command = '', ...args] = parseArgs(line);
+export async function oneShot(line: string, lists: ListKind[]): Promise<ClientUnderTest> {
+  const [command = '', ...args] = await splitCommand(line);
   const files = args.filter((arg) => existsSync(arg) && statSync(arg).isFile());
   let running: ProcessTree | undefined;
   return {

@@ -1,6 +1,6 @@
-import parseArgs from 'string-argv';
 import { UsageError, messageOf, type ClientUnderTest, type Connection } from '#model';
 import { settlesWithin, type Command } from '#process';
+import { splitCommand } from './split-command.js';
 import { upstreamOf } from './upstream.js';
 import { WorkerProcess } from './worker-process.js';
 import { excerpt, parseEntries, parseHello, parseList, type Hello } from './worker-protocol.js';
@@ -61,7 +61,7 @@ export async function worker(
   command: string | string[],
   { startMs = 60_000, ...place }: WorkerOptions = {},
 ): Promise<ClientUnderTest> {
-  const [file, ...args] = typeof command === 'string' ? parseArgs(command) : command;
+  const [file, ...args] = typeof command === 'string' ? await splitCommand(command) : command;
   if (!file) throw new UsageError('the command of the worker is empty');
   const start = (): ReturnType<typeof greet> => greet({ command: file, args, ...place }, startMs);
   const [first, hello] = await start();
