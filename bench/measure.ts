@@ -1,3 +1,4 @@
+import { Waits } from '#driver';
 export interface Row {
   what: string;
   figure: string;
@@ -5,7 +6,7 @@ export interface Row {
   met?: boolean;
 }
 
-export const PATIENCE = { settleMs: 2000, timeoutMs: 8000, lingerMs: 0 };
+export const CASE_OPTIONS = new Waits({}).options('usual');
 
 const median = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] as number;

@@ -3,7 +3,7 @@ import { generatedCases } from '../dist/cases/index.js';
 import { localRunner } from '../dist/driver/index.js';
 import { sdkFixture, type FixturePage } from '../test/sdk-fixture.js';
 import { bareAdapter, walkAndCall } from './bare-client.js';
-import { PATIENCE, cheaper, compare, type Row } from './measure.js';
+import { CASE_OPTIONS, cheaper, compare, type Row } from './measure.js';
 
 /** Four pages of three tools, each called. */
 export async function oneCase(): Promise<Row[]> {
@@ -28,7 +28,7 @@ export async function oneCase(): Promise<Row[]> {
       // A generated case has another size each time, so it is made, and the fixed one is run.
       async whole() {
         generate(generated++);
-        const { violations, exercised } = await runner.run(scenario, PATIENCE);
+        const { violations, exercised } = await runner.run(scenario, CASE_OPTIONS);
         if (violations.length > 0 || !exercised.includes('invalid-output-accepted'))
           throw new Error('The case was not passed');
       },

@@ -3,7 +3,7 @@ import type { Profiler } from 'node:inspector';
 import { builtInClient } from 'pagewalk/adapters';
 import { corpusFor, generatedCases } from '../dist/cases/index.js';
 import { localRunner } from '../dist/driver/index.js';
-import { PATIENCE, within, type Row } from './measure.js';
+import { CASE_OPTIONS, within, type Row } from './measure.js';
 
 type Owner = 'client' | 'kit';
 
@@ -45,8 +45,8 @@ export async function overhead(): Promise<Row[]> {
   await session.post('Profiler.enable');
   await session.post('Profiler.start');
   const generate = generatedCases(target, 1);
-  for (const named of corpusFor(target)) await runner.run(named.scenario(), PATIENCE);
-  for (let index = 0; index < 200; index++) await runner.run(generate(index), PATIENCE);
+  for (const named of corpusFor(target)) await runner.run(named.scenario(), CASE_OPTIONS);
+  for (let index = 0; index < 200; index++) await runner.run(generate(index), CASE_OPTIONS);
   const { client, kit } = timeByOwner((await session.post('Profiler.stop')).profile);
   session.disconnect();
   return [

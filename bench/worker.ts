@@ -1,7 +1,7 @@
 import { paged } from 'pagewalk';
 import { worker } from 'pagewalk/adapters';
 import { localRunner } from '../dist/driver/index.js';
-import { PATIENCE, cheaper, compare, wallMs, type Row } from './measure.js';
+import { CASE_OPTIONS, cheaper, compare, wallMs, type Row } from './measure.js';
 
 /** One client as a worker, against the same client started anew for each case. */
 export async function workerSpeed(command: string[], what: string): Promise<Row[]> {
@@ -14,7 +14,7 @@ export async function workerSpeed(command: string[], what: string): Promise<Row[
     localRunner(await worker(command)),
   ];
   const run = async (runner: typeof kept): Promise<void> => {
-    const { exercised, violations } = await runner.run(scenario, PATIENCE);
+    const { exercised, violations } = await runner.run(scenario, CASE_OPTIONS);
     if (violations.length > 0 || !exercised.includes('valid-output-rejected'))
       throw new Error('The case was not passed');
   };

@@ -53,7 +53,7 @@ const anchorOf = ({ key }: Column, id: string): string => `${key}.${slugOf(id)}`
 function cellHtml(cell: Cell, column: Column): string {
   if (!('finding' in cell))
     return `<span class="${cell.state.replace(' ', '-')}">${cell.state}</span>`;
-  const isPolicy = cell.state === 'fail' && cell.finding.basis.level === 'registry';
+  const isPolicy = cell.state === 'fail' && cell.finding.basis.level === 'policy';
   const badge = htmlBadge(labelOf(cell), isPolicy ? 'policy' : cell.state);
   return `<a href="#${htmlText(anchorOf(column, cell.finding.id))}">${badge}</a>`;
 }

@@ -89,8 +89,8 @@ export const isUnconfirmed = (cell: Cell): boolean =>
 export function labelOf(cell: Cell): string {
   if (!('finding' in cell)) return cell.state;
   const { level } = cell.finding.basis;
-  if (cell.state === 'warn') return level === 'registry' ? 'warn' : `warn: ${level}`;
-  return `${level === 'registry' ? 'policy' : level} ${isUnconfirmed(cell) ? 'unconfirmed' : '✓'}`;
+  if (cell.state === 'warn') return level === 'policy' ? 'warn' : `warn: ${level}`;
+  return `${level} ${isUnconfirmed(cell) ? 'unconfirmed' : '✓'}`;
 }
 
 /** The client as it names itself, with the resolved version. */

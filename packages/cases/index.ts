@@ -11,5 +11,6 @@ export { featuresOf } from './features.js';
 export { generatedCases, listings, scenarios } from './generate/arbitraries.js';
 export { controlCase, neighboursOf } from './plain.js';
 export { casesOn } from './isolating.js';
+export { twinsOf, withFullPages } from './twins/index.js';
 export { withoutEmptyPages } from './shrink/listings.js';
 export { fastCheck } from './generate/fast-check.js';

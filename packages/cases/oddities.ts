@@ -26,3 +26,6 @@ export const NAME_PREFIXES = {
   resources: 'resource',
   resourceTemplates: 'template',
 } as const;
+
+/** Far past the settle time, so that a change cannot show just because a page has expired. */
+export const LONG_TTL_MS = 3_600_000;

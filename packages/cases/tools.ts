@@ -58,6 +58,16 @@ const KINDS = {
     { type: 'array', items: [integer, string], minItems: 2 },
     { $schema: DRAFT_07 },
   ),
+  'keyword-names': {
+    outputSchema: closed({ title: integer, description: integer, default: integer, type: integer }),
+  },
+  defaults: output({ type: 'integer', default: 7 }),
+  'nested-header': {
+    inputSchema: closed({
+      place: closed({ region: { type: 'string', 'x-mcp-header': 'Region' } }),
+    }),
+    ...output(integer),
+  },
   uncompilable: output({ $ref: '#/$defs/missing' }),
   'non-object-input': { inputSchema: string },
   'boolean-property': { inputSchema: { type: 'object', properties: { anything: true } } },

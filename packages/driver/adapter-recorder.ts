@@ -1,4 +1,4 @@
-import type { Judge } from '#judge';
+import type { Clock } from '#clock';
 import {
   ClientExitError,
   UNKNOWN_OUTCOME,
@@ -6,58 +6,41 @@ import {
   messageOf,
   type AnswerEvent,
   type AskEvent,
-  type History,
 } from '#model';
-import { every } from '#server';
 import { readEntries } from './adapter-check.js';
+import type { CaseServers } from './case-servers.js';
 import { scrub } from './scrub.js';
+import type { Watchdog } from './watchdog.js';
 
-const TICK_MS = 10;
-/** How much longer a busy client is watched than an idle one. */
-const BUSY_WATCH_MS = 500;
+/** A client that throws after so long a silence has run into a time-out of its own. */
+const LONG_SILENCE_MS = 8000;
 
 /** Thrown through the steps when a case cannot go on. The history says why. */
 export const CASE_OVER = new Error('The case is over');
 
 export type Question = Omit<AskEvent, 'type' | 'ask'>;
 
-export interface WatchLimits {
-  /** How long the client may be silent while the server owes it nothing. */
-  timeoutMs: number;
-  /** How long it is watched while the server leaves a request unanswered. */
-  watchMs: number;
-  /** Further time until its first message. */
-  startMs: number;
-  /** Moves a test's fake clock, which a waiting client may depend on. */
-  advance: ((ms: number) => unknown) | undefined;
-}
-
 /** Puts questions to the adapter, writes down the answers, and ends the case if none comes. */
 export class AdapterRecorder {
   private asks = 0;
   /** Why the case is over. */
   private failure: Error | undefined;
-  private waiter: { ask: number; reject: (error: Error) => void } | undefined;
-  private idleMs = 0;
-  private owedMs = 0;
-  private seenEvents = 0;
-  private readonly stopWatching: () => void;
+  private reject: ((error: Error) => void) | undefined;
 
   constructor(
-    private readonly history: History,
-    private readonly judge: Judge,
-    private readonly limits: WatchLimits,
-  ) {
-    this.stopWatching = every(TICK_MS, () => this.tick());
-  }
+    private readonly servers: CaseServers,
+    private readonly clock: Clock,
+    private readonly watchdog: Watchdog,
+  ) {}
 
   /** Asks without waiting. The promise never rejects. */
   start(question: Question, act: () => unknown): { ask: number; answered: Promise<void> } {
     const ask = this.asks++;
-    this.history.push({ type: 'ask', ask, ...question });
+    this.servers.history.push({ type: 'ask', ask, ...question });
     const answer = (value: unknown): void => {
       const gives =
-        (question.op === 'list' || question.op === 'peek') && this.judge.facts.observable.entries;
+        (question.op === 'list' || question.op === 'peek') &&
+        this.servers.judge.facts.observable.entries;
       const unknown = value === UNKNOWN_OUTCOME && ({ unknown: true } as const);
       this.record({
         type: 'answer',
@@ -70,7 +53,11 @@ export class AdapterRecorder {
       const name = (thrown as Error | undefined)?.name;
       if (name === UsageError.name) this.end(new UsageError(messageOf(thrown)));
       else if (name === ClientExitError.name) this.crash('exit', thrown);
-      else this.record({ type: 'answer', ask, error: scrub(messageOf(thrown)) });
+      else {
+        const { silentMs } = this.watchdog;
+        const gaveUp = silentMs >= LONG_SILENCE_MS && { silentMs };
+        this.record({ type: 'answer', ask, error: scrub(messageOf(thrown)), ...gaveUp });
+      }
     };
     const settle = (value: unknown): void => {
       try {
@@ -80,7 +67,7 @@ export class AdapterRecorder {
       }
     };
     try {
-      const value = act();
+      const value = this.clock.run(act);
       // A synchronous answer is read at once: the client may change it a moment later.
       if (!Array.isArray(value))
         return { ask, answered: Promise.resolve(value).then(settle, refuse) };
@@ -95,10 +82,13 @@ export class AdapterRecorder {
   await({ ask, answered }: { ask: number; answered: Promise<unknown> }): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
-      const waiter = (this.waiter = { ask, reject });
-      this.idleMs = this.owedMs = 0;
+      this.reject = reject;
+      this.watchdog.watch((ms) => {
+        if (!this.servers.judge.isOver) this.servers.history.push({ type: 'hung', ask, ms });
+        this.end(CASE_OVER);
+      });
       void answered.then(() => {
-        if (this.waiter === waiter) this.waiter = undefined;
+        if (this.reject === reject) this.watchdog.watch(undefined);
         resolve();
       });
     });
@@ -116,42 +106,23 @@ export class AdapterRecorder {
 
   crash(cause: 'exit' | 'uncaught-error', error: unknown): void {
     if (!this.failure)
-      this.history.push({ type: 'crashed', cause, error: scrub(messageOf(error)) });
+      this.servers.history.push({ type: 'crashed', cause, error: scrub(messageOf(error)) });
     this.end(CASE_OVER);
   }
 
   stop(): void {
-    this.stopWatching();
+    this.watchdog.stop();
     this.failure ??= CASE_OVER;
   }
 
   private record(answer: AnswerEvent): void {
     // What a client says after the case has ended is an answer to the teardown.
-    if (!this.failure) this.history.push(answer);
+    if (!this.failure) this.servers.history.push(answer);
   }
 
   private end(failure: Error): void {
     this.failure ??= failure;
-    this.waiter?.reject(this.failure);
-  }
-
-  /** Counts ticks, not time, so that a busy machine makes the watchdog slower, never stricter. */
-  private tick(): void {
-    const { waiter, history, limits, judge } = this;
-    if (!waiter || this.failure) return;
-    if (judge.isOver) return this.end(CASE_OVER);
-    const { owesAnswer, handshake } = judge.facts;
-    const timeoutMs = limits.timeoutMs + (handshake ? 0 : limits.startMs);
-    const isIdle = history.length === this.seenEvents;
-    this.seenEvents = history.length;
-    this.idleMs = isIdle ? this.idleMs + TICK_MS : 0;
-    if (owesAnswer) this.owedMs += TICK_MS;
-    if (isIdle) void limits.advance?.(TICK_MS);
-    // A client that reloads its other lists on a timer is never idle, and would run into the budget.
-    const isWatchOver =
-      this.idleMs >= limits.watchMs || this.owedMs >= limits.watchMs + BUSY_WATCH_MS;
-    if (owesAnswer ? !isWatchOver : this.idleMs < timeoutMs) return;
-    history.push({ type: 'hung', ask: waiter.ask });
-    this.end(CASE_OVER);
+    this.watchdog.watch(undefined);
+    this.reject?.(this.failure);
   }
 }

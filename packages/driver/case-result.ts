@@ -11,13 +11,19 @@ export interface CaseResult extends Verdict {
   violations: TracedViolation[];
   /** The longest that a change took to show. */
   convergedMs: number;
+  requests: number;
+  /** The clock was virtual to the end of the case. */
+  virtual: boolean;
+  /** It jumped to a timer of the client. */
+  firedTimers: boolean;
   /** What `connect` threw. `early`: before any handshake, so that the adapter is to blame. */
   connectError?: { message: string; early: boolean };
 }
 
-export function resultOf(history: History, verdict: Verdict, convergedMs = 0): CaseResult {
+export function resultOf(history: History, verdict: Verdict): CaseResult {
   const violations = verdict.violations.map((one) => ({ ...one, trace: traceOf(history, one) }));
-  return { ...verdict, violations, convergedMs };
+  const requests = history.reduce((sum, { type }) => sum + Number(type === 'request'), 0);
+  return { ...verdict, violations, convergedMs: 0, requests, virtual: false, firedTimers: false };
 }
 
 /** A case whose history was lost with the process that ran it. */
@@ -32,5 +38,5 @@ export function lostCase(
     ...(rule === 'client-hung' && { restsOnWait: true as const }),
   } as const;
   const violations = [{ rule, causes: [cause], message: scrub(what), ...about }];
-  return resultOf([], { violations, exercised: [rule], notExercised: [] });
+  return resultOf([], { violations, exercised: [rule], notExercised: [], listed: false });
 }

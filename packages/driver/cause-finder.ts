@@ -1,186 +1,157 @@
-import { whyNotFor, casesOn, type NamedCase, type Target } from '#cases';
+import { casesOn, twinsOf, whyNotFor, type Target } from '#cases';
 import {
-  DEFAULT_WIRE,
-  SEEN,
-  UsageError,
-  WIRE_TRAITS,
+  FEATURE_IDS,
   explain,
-  listingsOf,
-  type RuleId,
+  type Explanation,
+  type Feature,
+  type Finding,
   type Scenario,
 } from '#model';
 import type { CaseResult, TracedViolation } from './case-result.js';
-import type { CaseOptions, CaseRunner, Timeouts } from './runner.js';
 
-/** What is left of the full waits once a client is known to lag or hang, by wire. */
-const BRIEF = {
-  // In memory a client's work on a large catalog holds up the watchdog too.
-  inProcess: { settleMs: 10, timeoutMs: 20, timeoutMsPerItem: 0 },
-  overBytes: { settleMs: 60, timeoutMs: 1000, timeoutMsPerItem: 5 },
-};
-const LINGER_MS = 250;
-
-/** A case's result, with each violation under the id of its finding. */
-export interface NamedResult {
-  result: CaseResult;
-  found: Map<string, TracedViolation>;
+/** A scenario, and a violation that it shows. */
+export interface Example {
+  scenario: Scenario;
+  violation: TracedViolation;
 }
 
-export function sizeOf(scenario: Scenario): number {
-  const pages = listingsOf(scenario).flatMap(({ listing }) => listing.pages);
-  return pages.reduce((sum, page) => sum + 1 + page.items.length, 0);
+/** Runs a scenario for an experiment. Equal scenarios are run once. */
+export type RunExperiment = (scenario: Scenario) => Promise<CaseResult>;
+
+/** A scenario without one of these is too plain to say anything about a cause that is not known. */
+const GENERAL: Feature[] = ['same-names', 'company', 'probes'];
+
+const causesOf = ({ rule, causes }: TracedViolation): Explanation[] =>
+  causes.map((cause) => explain(`${rule}/${cause}`) as Explanation);
+
+const alikeIn = (
+  { violations }: CaseResult,
+  { rule, subject }: TracedViolation,
+): TracedViolation[] =>
+  violations.filter((other) => other.rule === rule && other.subject.list === subject.list);
+
+/** Runs the scenario without a feature. It gives a twin that still fails, or the twin that passes. */
+async function tryWithout(
+  feature: Feature,
+  { scenario, violation }: Example,
+  run: RunExperiment,
+): Promise<{ fails: Example } | { passes: Scenario } | undefined> {
+  const twins = twinsOf(scenario, feature, violation.subject.call?.tool);
+  for (const twin of twins) {
+    const result = await run(twin);
+    const alike = alikeIn(result, violation);
+    // A twin that could not be judged has not passed.
+    if (alike.length === 0 && result.skipped !== undefined) return undefined;
+    // A case can show two faults of one rule, and the twin is to follow the same one.
+    const shared = ({ causes }: TracedViolation): number =>
+      causes.filter((cause) => violation.causes.includes(cause)).length;
+    const [closest] = alike.toSorted((a, b) => shared(b) - shared(a));
+    if (closest) return { fails: { scenario: twin, violation: closest } };
+  }
+  const passes = twins.at(-1);
+  return passes && { passes };
 }
 
-/**
- * Runs cases and names their findings. Each finding that rests on a wait gets the full wait once;
- * after that brief waits count its cases, or they would take most of the run.
- */
+/** Names the cause of a violation, which a history often leaves open, by running other scenarios. */
 export class CauseFinder {
-  /** Wait after each case for stray timers, so that a crash lands on the case that caused it. */
-  lingers = false;
-  private readonly confirmed = new Set<string>();
-  private readonly isolated = new Map<string, { full: boolean; result: Promise<CaseResult> }>();
-  private lags = false;
-  private hangs = false;
-  private slowestMs = 0;
+  /** By cause, list and revision: the violations of its isolating cases whose twins pass. */
+  private readonly proofs = new Map<string, Promise<TracedViolation[]>>();
 
-  constructor(
-    readonly target: Target,
-    private readonly full: Omit<Timeouts, 'lingerMs'>,
-    private readonly isOff: (rule: RuleId) => boolean,
-  ) {
-    this.lags = isOff('catalog-stale');
-  }
-
-  get carriesBytes(): boolean {
-    return WIRE_TRAITS[this.target.wire ?? DEFAULT_WIRE].carriesBytes;
-  }
-
-  async examine(runner: CaseRunner, scenario: Scenario, reasons = false): Promise<NamedResult> {
-    const wasBrief = this.lags || this.hangs;
-    let outcome = await this.name(
-      runner,
-      await this.run(runner, scenario, { ...this.timeoutsFor(scenario), reasons }),
-    );
-    const isNew = ([id, { restsOnWait }]: [string, TracedViolation]): boolean =>
-      !!restsOnWait && !this.confirmed.has(id);
-    if (wasBrief && [...outcome.found].some(isNew))
-      outcome = await this.examineFully(runner, scenario, reasons);
-    for (const [id, violation] of outcome.found) this.confirm(id, violation);
-    return outcome;
-  }
-
-  async examineFully(
-    runner: CaseRunner,
-    scenario: Scenario,
-    reasons = false,
-  ): Promise<NamedResult> {
-    return this.name(runner, await this.run(runner, scenario, { ...this.fullTimeouts, reasons }));
-  }
-
-  /** For shrinking, whose last scenario is confirmed afterwards. */
-  async examineBriefly(runner: CaseRunner, scenario: Scenario): Promise<NamedResult> {
-    return this.name(runner, await this.run(runner, scenario, this.timeoutsFor(scenario, true)));
-  }
-
-  private get fullTimeouts(): Timeouts {
-    return { ...this.full, lingerMs: this.lingers ? LINGER_MS : 0 };
-  }
-
-  private timeoutsFor(scenario: Scenario, lags = this.lags): Timeouts {
-    const timeouts = this.fullTimeouts;
-    const brief = this.carriesBytes ? BRIEF.overBytes : BRIEF.inProcess;
-    if (lags) timeouts.settleMs = Math.min(timeouts.settleMs, brief.settleMs + 2 * this.slowestMs);
-    if (this.hangs) {
-      timeouts.timeoutMs = Math.min(
-        timeouts.timeoutMs,
-        brief.timeoutMs + brief.timeoutMsPerItem * sizeOf(scenario),
-      );
+  async idOf(example: Example, target: Target, run: RunExperiment): Promise<string> {
+    const { violation } = example;
+    const open = causesOf(violation);
+    const last = open.findIndex(({ seen }) => seen);
+    const unseen = last < 0 ? open : open.slice(0, last);
+    // Most violations have a cause that a small case shows too, and that case need be run only once.
+    for (const cause of open.length > 1 ? unseen : []) {
+      const proofs = await this.proofsOf(cause, example, target, run);
+      const isAlike = ({ keywords }: TracedViolation): boolean =>
+        cause.feature !== 'probes' ||
+        !keywords ||
+        keywords.some((keyword) => violation.keywords?.includes(keyword));
+      if (proofs.some(isAlike)) return cause.id;
     }
-    return timeouts;
+    if (!unseen.some(({ feature }) => feature)) return (open.at(last) as Explanation).id;
+    return this.byElimination(example, run);
   }
 
-  private confirm(id: string, { rule, restsOnWait }: TracedViolation): void {
-    if (!restsOnWait) return;
-    this.confirmed.add(id);
-    if (rule === 'client-hung') this.hangs = true;
-    else this.lags = true;
-  }
-
-  private async run(
-    runner: CaseRunner,
-    scenario: Scenario,
-    timeouts: CaseOptions,
-  ): Promise<CaseResult> {
-    const result = await runner.run(scenario, timeouts);
-    this.slowestMs = Math.max(this.slowestMs, result.convergedMs);
-    if (!result.connectError?.early) return result;
-    if (scenario.revision)
-      return { ...result, skipped: 'the client does not speak the pinned revision' };
-    throw new UsageError(
-      `the adapter's connect threw before any handshake: ${result.connectError.message}`,
+  /** The feature that a finding needs, and the scenario that passes without it. */
+  async experimentOn(
+    id: string,
+    example: Example,
+    run: RunExperiment,
+  ): Promise<Finding['experiment']> {
+    const { feature: own, isEffect } = explain(id) as Explanation;
+    const needed: NonNullable<Finding['experiment']>[] = [];
+    const others = FEATURE_IDS.filter(
+      (one) => one !== own && (isEffect ? one !== 'same-names' : !GENERAL.includes(one)),
     );
+    for (const feature of own ? [own, ...others] : others) {
+      const outcome = await tryWithout(feature, example, run);
+      if (outcome && 'passes' in outcome) needed.push({ feature, twin: outcome.passes });
+      if (needed.length > 0 && !id.endsWith('/other')) break;
+    }
+    const [first, ...more] = needed;
+    return first && more.length > 0
+      ? { ...first, alsoNeeds: more.map(({ feature }) => feature) }
+      : first;
   }
 
-  private async name(runner: CaseRunner, result: CaseResult): Promise<NamedResult> {
-    const found = new Map<string, TracedViolation>();
-    for (const violation of result.violations) {
-      if (this.isOff(violation.rule)) {
-        if (violation.rule === 'client-hung') this.hangs = true;
+  /** Takes features out, the most specific first, until one that an open cause names proves needed. */
+  private async byElimination(first: Example, run: RunExperiment): Promise<string> {
+    let example = first;
+    let needsDefinition = false;
+    for (const feature of FEATURE_IDS) {
+      // That any second page is enough would have shown in the isolating case.
+      const suspects = causesOf(example.violation).filter(
+        (cause) => cause.feature === feature && feature !== 'pages',
+      );
+      // A smaller list may have lost just the definition that matters.
+      if (
+        (GENERAL.includes(feature) && suspects.length === 0) ||
+        (feature === 'size' && needsDefinition)
+      )
+        continue;
+      const outcome = await tryWithout(feature, example, run);
+      if (!outcome) continue;
+      if ('fails' in outcome) {
+        example = outcome.fails;
         continue;
       }
-      const id = `${violation.rule}/${await this.causeOf(runner, violation)}`;
-      if (!found.has(id)) found.set(id, violation);
+      // Of two causes with one feature, an isolating case has spoken against the one that has any.
+      const cause = suspects.find(({ isolatedBy }) => isolatedBy.length === 0) ?? suspects.at(-1);
+      if (cause) return cause.id;
+      needsDefinition ||= feature === 'definitions';
     }
-    return { result, found };
+    const open = causesOf(example.violation);
+    return ((open.find(({ seen }) => seen) ?? open.at(-1)) as Explanation).id;
   }
 
-  /** Of the causes that a history leaves open, the first that is enough by itself. */
-  private async causeOf(
-    runner: CaseRunner,
-    { rule, causes, subject }: TracedViolation,
-  ): Promise<string> {
-    for (const cause of causes.slice(0, -1)) {
-      const isolatedBy = explain(`${rule}/${cause}`)?.isolatedBy ?? SEEN;
-      if (isolatedBy === SEEN) return cause;
-      for (const named of casesOn(subject.list, isolatedBy)) {
-        if (whyNotFor(named, this.target)) continue;
-        if (await this.shows(runner, named, rule, cause, subject.list)) return cause;
+  private proofsOf(
+    cause: Explanation,
+    { scenario: { revision }, violation }: Example,
+    target: Target,
+    run: RunExperiment,
+  ): Promise<TracedViolation[]> {
+    const { list } = violation.subject;
+    const prove = async (): Promise<TracedViolation[]> => {
+      const proofs: TracedViolation[] = [];
+      for (const named of casesOn(list, cause.isolatedBy)) {
+        if (whyNotFor(named, target)) continue;
+        const scenario = { ...named.scenario(), revision };
+        const shown = alikeIn(await run(scenario), violation).filter((one) =>
+          causesOf(one).includes(cause),
+        );
+        if (!shown[0]) continue;
+        const outcome =
+          cause.feature &&
+          (await tryWithout(cause.feature, { scenario, violation: shown[0] }, run));
+        if (!outcome || 'passes' in outcome) proofs.push(...shown);
       }
-    }
-    return causes.at(-1) as string;
-  }
-
-  private async shows(
-    runner: CaseRunner,
-    named: NamedCase,
-    rule: RuleId,
-    cause: string,
-    list: string,
-  ): Promise<boolean> {
-    const id = `${rule}/${cause}`;
-    const violationIn = async (full: boolean): Promise<TracedViolation | undefined> => {
-      let run = this.isolated.get(named.name);
-      if (!run || (full && !run.full)) {
-        const scenario = named.scenario();
-        run = {
-          full,
-          result: this.run(
-            runner,
-            scenario,
-            full ? this.fullTimeouts : this.timeoutsFor(scenario, true),
-          ),
-        };
-        this.isolated.set(named.name, run);
-      }
-      return (await run.result).violations.find(
-        (seen) => seen.rule === rule && seen.subject.list === list && seen.causes.includes(cause),
-      );
+      return proofs;
     };
-    // A brief wait for another rule's sake could cut the named short before it shows anything.
-    let violation = await violationIn(!this.lags && !this.hangs);
-    if (violation?.restsOnWait && !this.confirmed.has(id)) violation = await violationIn(true);
-    if (violation) this.confirm(id, violation);
-    return violation !== undefined;
+    const key = `${cause.id} ${list} ${revision}`;
+    if (!this.proofs.has(key)) this.proofs.set(key, prove());
+    return this.proofs.get(key) as Promise<TracedViolation[]>;
   }
 }

@@ -7,15 +7,27 @@ import {
   DEFAULT_WIRE,
   type CheckSettings,
   type Report,
+  type Revision,
   type RuleSettings,
 } from '#model';
-import { runControl } from './control.js';
-import { CauseFinder } from './cause-finder.js';
-import { DEFAULT_SEED, checkWhole, readPlan, type Plan, type PlannedCase } from './plan.js';
+import { otherEraOf, runControl } from './control.js';
+import { Investigator } from './investigator.js';
+import {
+  DEFAULT_SEED,
+  checkWhole,
+  hasOwnCases,
+  readPlan,
+  type Plan,
+  type PlannedCase,
+} from './plan.js';
 import type { CaseRunner } from './runner.js';
 import { describePlan } from './shard-plan.js';
 import { shrink } from './shrink.js';
 import { Tally, type Tallied } from './tally.js';
+import { Waits } from './waits.js';
+
+const NOT_LISTED =
+  'the client listed no tool of the given catalog; `--scenario whole-catalog --verbose` says why it need not';
 
 const crashesIn = ({ findings }: Tally): [string, Tallied][] =>
   [...findings].filter(([, { violation }]) => violation.rule === 'client-crashed');
@@ -45,18 +57,19 @@ function checkSettings({ rules = {}, settleMs, timeoutMs }: CheckSettings): void
 /** Runs plans against one client. The control case, and what waits have confirmed, are shared. */
 export class Checker {
   private readonly rules: RuleSettings;
-  private readonly timeouts: { settleMs: number; timeoutMs: number };
-  private introduced: Promise<{ client: Report['client']; finder: CauseFinder }> | undefined;
+  private readonly investigator: Investigator;
+  private control: Promise<Report['client']> | undefined;
+  private otherEra: Promise<Revision | undefined> | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   /** Each runner runs one case at a time; several give the same report as one. */
   constructor(
     private readonly runners: CaseRunner[],
-    settings: CheckSettings = {},
+    private readonly settings: CheckSettings = {},
   ) {
     checkSettings(settings);
     this.rules = settings.rules ?? {};
-    this.timeouts = { settleMs: settings.settleMs ?? 2000, timeoutMs: settings.timeoutMs ?? 8000 };
+    this.investigator = new Investigator(new Waits(settings), this.rules);
   }
 
   /** Calls that overlap take turns. */
@@ -74,15 +87,6 @@ export class Checker {
     return this.runners[0] as CaseRunner;
   }
 
-  private async introduce(): Promise<{ client: Report['client']; finder: CauseFinder }> {
-    const client = await runControl(this.first, { ...this.timeouts, lingerMs: 0 }, this.rules);
-    const target = { ...this.first.client, ...client };
-    return {
-      client,
-      finder: new CauseFinder(target, this.timeouts, (rule) => this.rules[rule] === 'off'),
-    };
-  }
-
   private async run(plan: Plan): Promise<Report> {
     const { seed = DEFAULT_SEED, shard, signal } = plan;
     const casesFor = readPlan(plan);
@@ -92,23 +96,28 @@ export class Checker {
       revision: LAST_LEGACY,
       wire: DEFAULT_WIRE,
     };
-    const settings = { ...this.timeouts, rules: this.rules };
-    const asShard = shard && { shard, plan: describePlan(plan, settings, this.first.client) };
+    const asShard = shard && { shard, plan: describePlan(plan, this.settings, this.first.client) };
     let tally = new Tally(this.rules);
     const report = (interrupted: boolean): Report =>
       tally.report({ client, seed, ...asShard, ...(interrupted && { interrupted }) }, known);
     try {
-      const introduced = await (this.introduced ??= this.introduce());
-      const { finder } = introduced;
-      ({ client } = introduced);
-      const cases = casesFor({ ...this.first.client, ...client });
-      await this.runCases(cases, plan, finder, tally);
-      if (await this.hasStrayCrash(finder, tally)) {
+      const { waits } = this.investigator;
+      client = await (this.control ??= runControl(this.first, waits, this.rules));
+      const alsoSpeaks = hasOwnCases(plan)
+        ? await (this.otherEra ??= otherEraOf(this.first, client.revision, waits, this.rules))
+        : undefined;
+      if (alsoSpeaks) client = { ...client, alsoSpeaks };
+      const cases = casesFor(
+        { ...this.first.client, ...client, realTime: waits.realTime },
+        alsoSpeaks,
+      );
+      await this.runCases(cases, plan, tally);
+      if (await this.hasStrayCrash(tally)) {
         const careful = new Tally(this.rules);
-        await this.runCases(cases, plan, finder, careful);
+        await this.runCases(cases, plan, careful);
         if (crashesIn(careful).length > 0 && !signal?.aborted) tally = careful;
       }
-      await this.shrinkFindings(plan, finder, tally, known);
+      await this.shrinkFindings(plan, tally, known);
     } catch (error) {
       if (signal?.aborted) return report(true);
       const hasFound = error instanceof UsageError && tally.cases.total > 0;
@@ -118,12 +127,13 @@ export class Checker {
   }
 
   /** Whether a crash came from a timer of an earlier case, so that all must be run again, with care. */
-  private async hasStrayCrash(finder: CauseFinder, tally: Tally): Promise<boolean> {
-    if (finder.lingers) return false;
+  private async hasStrayCrash(tally: Tally): Promise<boolean> {
+    if (this.investigator.waits.lingers) return false;
     for (const [id, { scenario }] of crashesIn(tally)) {
-      finder.lingers = true;
+      this.investigator.waits.lingers = true;
       await this.stop();
-      if (!(await finder.examineFully(this.first, scenario)).found.has(id)) return true;
+      if (!(await this.investigator.runAndName(this.first, scenario, 'medium')).found.has(id))
+        return true;
     }
     return false;
   }
@@ -151,7 +161,6 @@ export class Checker {
   private runCases(
     cases: { total: number; at(index: number): PlannedCase },
     plan: Plan,
-    finder: CauseFinder,
     tally: Tally,
   ): Promise<void> {
     const { index: part, count: parts } = plan.shard ?? { index: 1, count: 1 };
@@ -159,12 +168,19 @@ export class Checker {
     return this.share(total, plan.signal, async (number, runner) => {
       const index = number * parts + part - 1;
       const planned = cases.at(index);
-      const { name, unfit, proves } = planned;
+      const { name, unfit, proves, mustList } = planned;
       if (unfit !== undefined) return tally.skip(unfit);
       const scenario = planned.scenario();
-      const outcome = await finder.examine(runner, scenario, !!plan.onReasons);
+      const outcome = await this.investigator.investigate(runner, scenario, !!plan.onReasons);
       plan.onReasons?.(name, outcome.result.reasons ?? []);
       const status = tally.add({ index, name }, scenario, outcome);
+      if (
+        mustList &&
+        status !== 'fail' &&
+        !outcome.result.listed &&
+        runner.client.observable.entries
+      )
+        tally.noVerdict = NOT_LISTED;
       const rule = proves === undefined ? undefined : explain(proves)?.rule;
       const passes = status !== 'fail' && outcome.result.skipped === undefined;
       if (proves && passes && !outcome.found.has(proves) && !(rule && this.rules[rule] === 'off')) {
@@ -174,18 +190,13 @@ export class Checker {
     });
   }
 
-  private shrinkFindings(
-    plan: Plan,
-    finder: CauseFinder,
-    tally: Tally,
-    known: Set<string>,
-  ): Promise<void> {
+  private shrinkFindings(plan: Plan, tally: Tally, known: Set<string>): Promise<void> {
     const fresh = [...tally.findings].filter(([id]) => !known.has(id));
     const { total } = tally.cases;
     return this.share(fresh.length, plan.signal, async (number, runner) => {
       const [id, finding] = fresh[number] as (typeof fresh)[number];
       plan.onProgress?.({ done: total, total, findings: tally.findings.size, shrinking: id });
-      Object.assign(finding, await shrink(id, finding, finder, runner, plan.signal));
+      Object.assign(finding, await shrink(id, finding, this.investigator, runner, plan.signal));
     });
   }
 }

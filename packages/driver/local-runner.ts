@@ -1,3 +1,4 @@
+import { Clock, installClock, sleep } from '#clock';
 import type { Verdict } from '#judge';
 import {
   FULLY_OBSERVABLE,
@@ -9,7 +10,6 @@ import {
   type Connection,
   type Scenario,
 } from '#model';
-import { sleep } from '#server';
 import { checkConnection } from './adapter-check.js';
 import { AdapterRecorder, CASE_OVER } from './adapter-recorder.js';
 import { resultOf, type CaseResult } from './case-result.js';
@@ -17,12 +17,17 @@ import type { CaseOptions, CaseRunner } from './runner.js';
 import { forgetEnvironment, scrub } from './scrub.js';
 import { CaseServers } from './case-servers.js';
 import { StepRunner } from './step-runner.js';
+import { Watchdog } from './watchdog.js';
 
 const DEFAULT_WATCH_MS = 1000;
 /** How long a client that is already at fault gets to close. */
 const PARTING_MS = 200;
+/** After a case the timers that the client left behind run on this long, or this often. */
+const AFTERMATH = { ms: 65_000, timers: 50 };
 
 interface LocalOptions extends Pick<CheckSettings, 'wait'> {
+  /** Asked before each case. On `false`, the case has a virtual clock and `wait` is not used. */
+  hasFakeTimers?: (() => boolean) | undefined;
   /** A `crash` event here, with the error as its `detail`, ends the running case. */
   crashes?: EventTarget | undefined;
 }
@@ -44,6 +49,7 @@ class CaseRun {
   private steps: StepRunner | undefined;
   private connectError: CaseResult['connectError'];
   private closing = false;
+  private firedInCase: number | undefined;
 
   constructor(
     private readonly client: ClientUnderTest,
@@ -51,16 +57,20 @@ class CaseRun {
     private readonly scenario: Scenario,
     private readonly timeouts: CaseOptions,
     private readonly options: LocalOptions,
+    private readonly clock: Clock,
   ) {
-    this.servers = new CaseServers(scenario, target.neighbours, timeouts.reasons);
+    this.servers = new CaseServers(scenario, target.neighbours, clock, timeouts);
     this.servers.history.push({ type: 'client', observable: target.observable });
     const limits = {
-      timeoutMs: timeouts.timeoutMs,
       watchMs: watchMsOf(scenario),
       startMs: client.startMs ?? 0,
       advance: options.wait,
     };
-    this.recorder = new AdapterRecorder(this.servers.history, this.servers.judge, limits);
+    this.recorder = new AdapterRecorder(
+      this.servers,
+      clock,
+      new Watchdog(this.servers, clock, timeouts, limits),
+    );
   }
 
   async run(): Promise<CaseResult> {
@@ -70,8 +80,9 @@ class CaseRun {
     options.crashes?.addEventListener('crash', onCrash);
     let finished = false;
     let verdict: Verdict;
+    let virtual: boolean;
     try {
-      await this.play();
+      await this.clock.run(() => this.play());
       finished = true;
     } catch (error) {
       if (error !== CASE_OVER) throw error;
@@ -79,15 +90,23 @@ class CaseRun {
       recorder.stop();
       // The verdict is on what happened up to here, not on how the client takes the teardown.
       verdict = servers.judge.end();
+      virtual = this.clock.isVirtual;
+      this.clock.release();
       await servers.close();
-      if (!finished) await this.abandon();
+      if (!finished)
+        await this.abandon(virtual ? Math.min(PARTING_MS, this.timeouts.unseenMs) : PARTING_MS);
       options.crashes?.removeEventListener('crash', onCrash);
     }
-    return this.result(verdict);
+    return {
+      ...this.result(verdict),
+      virtual,
+      firedTimers: (this.firedInCase ?? this.clock.fired) > 0,
+    };
   }
 
   private async play(): Promise<void> {
-    const { servers, recorder, timeouts, scenario, target } = this;
+    const { servers, recorder, timeouts, scenario, target, clock } = this;
+    clock.beginStep(timeouts.confirmMs);
     const timersBefore = timeouts.lingerMs > 0 ? pendingTimers() : 0;
     const [list = 'tools'] = target.lists;
     const [main, ...neighbours] = servers.endpoints;
@@ -111,20 +130,34 @@ class CaseRun {
     );
     const { connection } = this;
     if (connection) {
-      const wait = this.options.wait ?? sleep;
-      this.steps = new StepRunner(
-        servers,
-        recorder,
-        connection,
-        target.lists,
-        timeouts.settleMs,
-        wait,
-      );
+      const time = {
+        clock,
+        sleep: this.options.wait ?? ((ms: number) => clock.sleep(ms)),
+        options: timeouts,
+      };
+      this.steps = new StepRunner(servers, recorder, connection, target.lists, time);
       if (target.observable.steps) await this.steps.take(stepsOf(scenario));
       servers.main.onListRequest(undefined);
       if (servers.judge.isOver) throw CASE_OVER;
       this.closing = true;
       await recorder.ask({ op: 'close', list }, () => connection.close());
+    }
+    this.firedInCase = clock.fired;
+    await this.linger(timersBefore);
+  }
+
+  /** Lets the timers that the client left behind run, so that an error of theirs lands on this case. */
+  private async linger(timersBefore: number): Promise<void> {
+    const { clock, recorder, timeouts } = this;
+    clock.beginStep(0);
+    const end = clock.now + AFTERMATH.ms;
+    for (
+      let count = 0;
+      clock.isVirtual && count < AFTERMATH.timers && clock.now + clock.untilNextTimer < end;
+      count++
+    ) {
+      await clock.sleep(Math.ceil(clock.untilNextTimer));
+      recorder.check();
     }
     for (
       let waited = 0;
@@ -146,15 +179,15 @@ class CaseRun {
     if (this.closing || !this.connection) return;
     this.closing = true;
     try {
-      await this.connection.close();
+      await this.clock.run(() => this.connection?.close());
     } catch {
       // The case already has its verdict, and the client may well be broken.
     }
   }
 
-  private async abandon(): Promise<void> {
+  private async abandon(ms: number): Promise<void> {
     const parting = new AbortController();
-    await Promise.race([this.closeQuietly(), sleep(PARTING_MS, parting.signal)]);
+    await Promise.race([this.closeQuietly(), sleep(ms, parting.signal)]);
     parting.abort();
     await this.client.stop?.();
   }
@@ -163,11 +196,14 @@ class CaseRun {
     const { servers, steps, connectError, scenario, target } = this;
     verdict.notExercised.push(...(steps?.notExercised ?? []));
     if (connectError?.early && verdict.violations.every(({ rule }) => rule === 'catalog-refused'))
-      return { violations: [], exercised: [], notExercised: [], convergedMs: 0, connectError };
+      return {
+        ...resultOf([], { violations: [], exercised: [], notExercised: [], listed: false }),
+        connectError,
+      };
     const readsNothing = !LIST_KINDS.some((list) => scenario[list] && target.lists.includes(list));
     if (readsNothing && scenario.steps?.length !== 0)
-      verdict.skipped ??= 'the client reads none of its lists';
-    const result = resultOf(servers.history, verdict, steps?.convergedMs);
+      verdict.skipped = 'the client reads none of its lists';
+    const result = { ...resultOf(servers.history, verdict), convergedMs: steps?.convergedMs ?? 0 };
     return connectError ? { ...result, connectError: { ...connectError, early: false } } : result;
   }
 }
@@ -181,12 +217,23 @@ export function localRunner(client: ClientUnderTest, options: LocalOptions = {})
     observable: { ...FULLY_OBSERVABLE, failedServers: !client.gateway, ...client.observable },
   };
   forgetEnvironment();
+  let uninstall: (() => void) | undefined;
   return {
     client: target,
     async run(scenario, timeouts) {
       if (client.prepare) await client.prepare();
-      return new CaseRun(client, target, scenario, timeouts, options).run();
+      const wait = options.hasFakeTimers?.() === false ? undefined : options.wait;
+      const ownsTime = !wait && !client.realTime;
+      if (ownsTime) uninstall ??= installClock();
+      const clock = new Clock(ownsTime);
+      // Its clocks stay ahead, since the client may have kept a time from a case before.
+      if (timeouts.realTime) clock.release();
+      return new CaseRun(client, target, scenario, timeouts, { ...options, wait }, clock).run();
     },
-    stop: async () => client.stop?.(),
+    async stop() {
+      uninstall?.();
+      uninstall = undefined;
+      await client.stop?.();
+    },
   };
 }

@@ -12,6 +12,7 @@ import {
   parseScenario,
   type BaselineEntry,
   type CheckPlan,
+  type Revision,
   type Scenario,
 } from '#model';
 
@@ -28,6 +29,8 @@ export interface PlannedCase {
   unfit?: string | undefined;
   /** The baseline entry that it belongs to. */
   proves?: string;
+  /** It is the user's whole catalog. A run in which that is not listed has shown nothing of it. */
+  mustList?: boolean;
 }
 
 export function checkWhole(name: string, value: number | undefined, least: number): void {
@@ -46,7 +49,10 @@ export function extentOf({ runs, corpus, scenarios }: Plan): { runs: number; wit
 /** Checks a plan before any client runs, and returns the means to lay its cases out for one. */
 export function readPlan(
   plan: Plan,
-): (target: Target) => { total: number; at(index: number): PlannedCase } {
+): (
+  target: Target,
+  other: Revision | undefined,
+) => { total: number; at(index: number): PlannedCase } {
   const { seed = DEFAULT_SEED, shard, baseline = [] } = plan;
   checkWhole('seed', seed, -Infinity);
   checkWhole('runs', plan.runs, 0);
@@ -55,6 +61,7 @@ export function readPlan(
   const catalog = plan.catalog && new RealCatalog(plan.catalog);
   const whole = (catalog?.wholeCases() ?? []).map((scenario): PlannedCase => ({
     name: scenario.name as string,
+    mustList: true,
     scenario: () => scenario,
   }));
   const chosen = plan.scenarios?.map((given, index): NamedCase | PlannedCase => {
@@ -75,9 +82,11 @@ export function readPlan(
     throw new UsageError('there is nothing to run: no corpus, no scenario and no generated case');
   }
 
-  return (target) => {
-    const laid = (scenario: Scenario, index: number): Scenario =>
-      catalog?.layInto(scenario, index) ?? scenario;
+  const laid = (scenario: Scenario, index: number): Scenario =>
+    catalog?.layInto(scenario, index) ?? scenario;
+
+  /** The cases that are made for a client, and so are run in each era that it speaks. */
+  function namedFor(target: Target): PlannedCase[] {
     const plain = (named: NamedCase): PlannedCase => ({
       ...named,
       unfit: whyNotFor(named, target),
@@ -88,8 +97,7 @@ export function readPlan(
     });
     const corpus = withCorpus ? corpusFor(target) : [];
     const onTools = catalog && target.lists.includes('tools') && withCorpus;
-    const fixed = [
-      ...stored,
+    return [
       ...(chosen ?? []).map((one, index) => ('needs' in one ? withCatalog(one, index) : one)),
       ...(onTools
         ? [...whole, ...corpus.filter(({ lists }) => lists.includes('tools')).map(withCatalog)]
@@ -97,14 +105,44 @@ export function readPlan(
       // Also beside a real catalog, whose tools may have no schema to put to the test.
       ...corpus.map(plain),
     ];
-    const generate = generatedCases(target, seed);
-    const generated = (number: number): PlannedCase => ({
-      name: `generated ${number + 1}`,
-      scenario: () => laid(generate(number), number),
+  }
+
+  return (target, revision) => {
+    const pinned = (planned: PlannedCase): PlannedCase => ({
+      ...planned,
+      name: `${planned.name} on ${revision}`,
+      scenario: () => ({ ...planned.scenario(), revision }),
     });
+    const own = namedFor(target);
+    // A scenario that is given as data is a replay, and is played as it stands.
+    const others = revision
+      ? namedFor({ ...target, revision }).filter((one) => 'needs' in one || one.mustList)
+      : [];
+    const fitsOther = new Set(others.filter(({ unfit }) => !unfit).map(({ name }) => name));
+    const fixed = [
+      ...stored,
+      ...own.filter(({ name, unfit }) => !unfit || !fitsOther.has(name)),
+      ...others.filter(({ unfit }) => !unfit).map(pinned),
+    ];
+    const generate = generatedCases(target, seed);
+    const generateOther = generatedCases({ ...target, revision }, seed);
+    const generated = (number: number): PlannedCase => {
+      const isOther = revision && number % 2 === 1;
+      const planned = {
+        name: `generated ${number + 1}`,
+        scenario: () => laid((isOther ? generateOther : generate)(number), number),
+      };
+      return isOther ? pinned(planned) : planned;
+    };
     return {
       total: fixed.length + runs,
       at: (index) => fixed[index] ?? generated(index - fixed.length),
     };
   };
+}
+
+/** Whether a plan has cases that are made for the client, and not only replays. */
+export function hasOwnCases(plan: Plan): boolean {
+  const { runs, withCorpus } = extentOf(plan);
+  return runs > 0 || withCorpus || !!plan.scenarios?.some((given) => typeof given === 'string');
 }

@@ -45,6 +45,9 @@ function withFits(
       : resultFits(values, call.result.structuredContent);
     const argumentsFit = values.input.compiles ? values.input.fits(call.arguments) : undefined;
     if (fits !== undefined) probe.resultFits[key] = fits;
+    const { structuredContent } = call.result;
+    if (fits === false && key === ownKey && structuredContent !== undefined)
+      probe.breaks = values.output.breaks(structuredContent);
     if (argumentsFit !== undefined) probe.argumentsFit[key] = argumentsFit;
   }
   return probe;
@@ -58,7 +61,7 @@ export class ProbeMaker {
   private readonly matches: Match[];
 
   constructor(
-    answer: Answer,
+    private readonly answer: Answer,
     /** The list before it, if any. */
     private readonly earlier: Answer | undefined,
     private readonly scripts: ServerScript[],
@@ -96,7 +99,8 @@ export class ProbeMaker {
       // A run of bad results would excuse a client that refuses the next tool.
       if (!reverse && made.length > 2 && made[0]?.kind === 'valid') yield made[0];
     }
-    if (probes?.includes('unlisted')) yield this.unlisted();
+    // A list that is reported as incomplete does not say what the client no longer has.
+    if (probes?.includes('unlisted') && !this.answer.refused) yield this.unlisted();
   }
 
   private neighbourOf(index: number): Item[] {

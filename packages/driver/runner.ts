@@ -7,11 +7,28 @@ export interface Timeouts {
   settleMs: number;
   /** For an answer, while nothing happens on the wire. */
   timeoutMs: number;
-  /** After a case, for timers that the client left behind. */
-  lingerMs: number;
 }
 
-export interface CaseOptions extends Timeouts {
+export interface CaseOptions {
+  /** The waits on a virtual clock, where they are free, and those on a real one. */
+  virtual: Timeouts;
+  real: Timeouts;
+  /** The real waits that a finding names: those with which it is proved. */
+  longest: Timeouts;
+  /** A change that takes longer than this to show is slow. */
+  slowMs: number;
+  /** On a virtual clock: the real time that a silent client gets, for work that does not show. */
+  unseenMs: number;
+  /** On a virtual clock: how much of the waiting in each step is done in real time too. */
+  confirmMs: number;
+  /** After a case on real time: how long to wait for timers that the client left behind. */
+  lingerMs: number;
+  /** Runs the case on real time from its start. */
+  realTime: boolean;
+  /** Lets a loop run past every bound that a right client may have. */
+  fullBounds?: boolean;
+  /** The rule `catalog-phantom` is off, so such entries do not end a case. */
+  ignoresPhantoms: boolean;
   /** Whether the result is to say why each answer passed. */
   reasons?: boolean;
 }

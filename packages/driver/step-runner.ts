@@ -1,12 +1,23 @@
+import type { Clock } from '#clock';
 import type { Answer } from '#judge';
 import { jsonCopy, type Connection, type ListKind, type Step } from '#model';
 import type { Hold } from '#server';
 import type { AdapterRecorder, Question } from './adapter-recorder.js';
-import { ProbeMaker } from './probes.js';
 import type { CaseServers } from './case-servers.js';
+import { ProbeMaker } from './probes.js';
+import type { CaseOptions } from './runner.js';
 
 const FIRST_POLL_MS = 2;
-const LONGEST_POLL_MS = 50;
+/** Each pause between polls is this part of the time so far. */
+const POLL_GROWTH = { virtual: 1, real: 0.25 };
+/** When the settle time is over, a walk that is under way may pause this long. */
+const LAST_WALK_PAUSE_MS = 10_000;
+
+export interface Time {
+  clock: Clock;
+  sleep(ms: number): unknown;
+  options: CaseOptions;
+}
 
 /** Takes a scenario's steps on one connection. */
 export class StepRunner {
@@ -27,18 +38,18 @@ export class StepRunner {
     private readonly recorder: AdapterRecorder,
     private readonly connection: Connection,
     private readonly lists: ListKind[],
-    private readonly settleMs: number,
-    private readonly sleep: (ms: number) => unknown,
+    private readonly time: Time,
   ) {}
 
   async take(steps: Step[]): Promise<void> {
     const { servers } = this;
-    if (this.connection.peek) this.peekDuringWalks();
+    servers.main.onListRequest((list, count) => this.peekAt(list, count));
     if (servers.scripts[0]?.changes) await servers.awaitListener();
     for (const step of steps) {
       this.recorder.check();
       if (servers.judge.isOver) return;
       servers.begin(++this.number);
+      this.time.clock.beginStep(this.time.options.confirmMs);
       await this.takeOne(step);
     }
     if (this.holds.length > 0) await this.release();
@@ -90,37 +101,53 @@ export class StepRunner {
   private async wait(ms: number | undefined): Promise<void> {
     await this.servers.quiet();
     if (ms === undefined) return;
-    await this.sleep(ms);
+    await this.time.sleep(ms);
     this.servers.history.push({ type: 'waited', ms });
     this.settled = false;
   }
 
-  /** Lists, and asks again until the last change shows or the settle time is over. */
   private async list(list: ListKind): Promise<void> {
-    const { servers, recorder } = this;
-    const act = (): unknown => this.connection.list(list);
-    await this.ask({ op: 'list', list }, act);
-    let waited = 0;
-    let pause = 0;
-    while (this.holds.length === 0 && servers.judge.isBehind(list)) {
-      if (pause > 0 && (this.settled || waited >= this.settleMs)) {
-        // The last poll may have started a walk; how that ends decides who is at fault.
-        await servers.quiet();
-        servers.history.push({ type: 'settled', list });
-        this.settled = true;
-        waited = 0;
-        break;
-      }
-      servers.begin(this.number, true);
-      if (pause > 0) await this.sleep(pause);
-      await servers.quiet();
-      waited += pause;
-      pause = Math.min(Math.max(2 * pause, FIRST_POLL_MS), LONGEST_POLL_MS);
-      await recorder.ask({ op: 'list', list, poll: true }, act);
-    }
-    this.convergedMs = Math.max(this.convergedMs, waited);
+    const { servers } = this;
+    await this.ask({ op: 'list', list }, () => this.connection.list(list));
+    if (this.holds.length === 0 && servers.judge.isBehind(list)) await this.poll(list);
     if (list === 'tools')
       [this.listedBefore, this.listed] = [this.listed, servers.judge.facts.lastListed(list)];
+  }
+
+  /** Asks again until the last change shows or the settle time is over. */
+  private async poll(list: ListKind): Promise<void> {
+    const { servers, recorder } = this;
+    const { history, judge } = servers;
+    const { clock, options } = this.time;
+    let [elapsed, waited, pause] = [0, 0, 0];
+    for (; judge.isBehind(list); pause = Math.max(pause, FIRST_POLL_MS)) {
+      const mode = clock.isVirtual ? 'virtual' : 'real';
+      const left = options[mode].settleMs - waited;
+      if (pause > 0 && (this.settled || left <= 0)) {
+        // The last poll may have started a walk; how that ends decides who is at fault.
+        await servers.quiet(LAST_WALK_PAUSE_MS);
+        history.push({ type: 'settled', list, ms: options.longest.settleMs });
+        this.settled = true;
+        return;
+      }
+      // One poll falls on each limit, so that a change just within it is seen in time.
+      const untilSlow = options.slowMs - elapsed;
+      // Past the first, one falls on the client's own timer too, to tell how long the change took.
+      const untilTimer = Math.max(Math.ceil(clock.untilNextTimer), Math.ceil(pause / 16));
+      const ms = Math.min(pause, left, untilSlow > 0 ? untilSlow : untilTimer);
+      const pagesBefore = judge.facts.pagesRead;
+      servers.begin(this.number, true);
+      if (ms > 0) await this.time.sleep(ms);
+      await servers.quiet(0);
+      elapsed += ms;
+      // The time that a slow walk takes for its pages is not held against it.
+      if (judge.facts.pagesRead === pagesBefore) waited += ms;
+      pause = Math.ceil(elapsed * POLL_GROWTH[mode]);
+      await recorder.ask({ op: 'list', list, poll: true }, () => this.connection.list(list));
+    }
+    this.convergedMs = Math.max(this.convergedMs, elapsed);
+    if (elapsed > options.slowMs && !judge.isOver)
+      history.push({ type: 'slow', list, ms: elapsed });
   }
 
   private async page(list: ListKind, number: number): Promise<void> {
@@ -163,16 +190,13 @@ export class StepRunner {
   }
 
   /** Looks at the client as each request arrives: the 1st, 2nd, 4th and so on, to stay linear. */
-  private peekDuringWalks(): void {
-    const { main } = this.servers;
-    main.onListRequest((list, count) => {
-      if (!this.lists.includes(list) || (count & (count - 1)) !== 0) return;
-      // Not from inside the client's own send, where an application could never look.
-      void Promise.resolve().then(() =>
-        this.recorder.start({ op: 'peek', list, duringWalk: true }, () =>
-          this.connection.peek?.(list),
-        ),
-      );
-    });
+  private peekAt(list: ListKind, count: number): void {
+    if (!this.connection.peek || !this.lists.includes(list) || (count & (count - 1)) !== 0) return;
+    // Not from inside the client's own send, where an application could never look.
+    void Promise.resolve().then(() =>
+      this.recorder.start({ op: 'peek', list, duringWalk: true }, () =>
+        this.connection.peek?.(list),
+      ),
+    );
   }
 }

@@ -3,7 +3,12 @@ import {
   FORMAT_VERSION,
   RULE_IDS,
   basisOf,
+  byExample,
   explain,
+  LAST_LEGACY,
+  REPORT_VERSION,
+  severityOf,
+  type Revision,
   type Finding,
   type Report,
   type RuleId,
@@ -12,15 +17,20 @@ import {
   type Scenario,
   type Severity,
 } from '#model';
-import type { NamedResult } from './cause-finder.js';
-import type { CaseResult } from './case-result.js';
-import type { Example } from './shrink.js';
+import type { Example } from './cause-finder.js';
+import type { NamedResult } from './investigator.js';
 
 export interface Tallied extends Example {
   count: number;
   firstCase: Finding['firstCase'];
-  revision: CaseResult['revision'];
+  revision: Revision;
+  severity: Severity;
+  experiment?: Finding['experiment'];
 }
+
+/** Through JSON, so that the report holds nothing that its file would not. */
+const asInFile = (scenario: Scenario): Scenario =>
+  JSON.parse(JSON.stringify({ pagewalk: FORMAT_VERSION, ...scenario })) as Scenario;
 
 const sortedCounts = (counts: Map<string, number>): Record<string, number> =>
   Object.fromEntries([...counts].sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -34,17 +44,12 @@ export class Tally {
   readonly cases = { total: 0, pass: 0, warn: 0, fail: 0, skipped: 0 };
   readonly findings = new Map<string, Tallied>();
   readonly stale = new Set<string>();
+  noVerdict: string | undefined;
   private readonly exercised = new Set<RuleId>();
   private readonly features = new Map<string, number>();
   private readonly notExercised = new Map<string, number>();
 
   constructor(private readonly rules: RuleSettings) {}
-
-  severityOf(id: string): Severity {
-    const { rule, severity } = explain(id) as NonNullable<ReturnType<typeof explain>>;
-    const setting = this.rules[rule];
-    return setting === 'warn' || setting === 'fail' ? setting : severity;
-  }
 
   skip(reason: string): void {
     this.cases.total++;
@@ -58,7 +63,11 @@ export class Tally {
     scenario: Scenario,
     { result, found }: NamedResult,
   ): 'pass' | 'skipped' | Severity {
-    const severities = [...found.keys()].map((id) => this.severityOf(id));
+    const { revision = LAST_LEGACY } = result;
+    const severities = Array.from(found, ([id, { rule }]) => {
+      const setting = this.rules[rule];
+      return setting === 'warn' || setting === 'fail' ? setting : severityOf(id, revision);
+    });
     const status = severities.includes('fail')
       ? 'fail'
       : (severities[0] ?? (result.skipped === undefined ? 'pass' : 'skipped'));
@@ -70,16 +79,20 @@ export class Tally {
       ...result.notExercised,
       ...(result.skipped === undefined ? [] : [result.skipped]),
     ]);
-    for (const [id, violation] of found) {
+    for (const [index, [id, violation]] of [...found].entries()) {
       const known = this.findings.get(id);
       const count = (known?.count ?? 0) + 1;
-      const isEarlier = !known || firstCase.index < known.firstCase.index;
-      this.findings.set(
-        id,
-        isEarlier
-          ? { count, firstCase, scenario, violation, revision: result.revision }
-          : { ...known, count },
-      );
+      const example = {
+        firstCase,
+        scenario,
+        violation,
+        revision,
+        severity: severities[index] as Severity,
+      };
+      this.findings.set(id, {
+        ...(known && byExample(known, example) < 0 ? known : example),
+        count,
+      });
     }
     return status;
   }
@@ -90,20 +103,30 @@ export class Tally {
   ): Report {
     const findings = [...this.findings]
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([id, { count, firstCase, scenario, violation, revision }]): Finding => ({
-        id,
-        rule: violation.rule,
-        severity: this.severityOf(id),
-        basis: basisOf(id, revision ?? head.client.revision),
-        message: violation.message,
-        count,
-        firstCase,
-        // Through JSON, so that the report holds nothing that its file would not.
-        scenario: JSON.parse(JSON.stringify({ pagewalk: FORMAT_VERSION, ...scenario })) as Scenario,
-        subject: violation.subject,
-        trace: violation.trace,
-        ...(known.has(id) && { known: true }),
-      }));
+      .map(
+        ([
+          id,
+          { count, firstCase, scenario, violation, revision, severity, experiment },
+        ]): Finding => ({
+          id,
+          rule: violation.rule,
+          severity,
+          basis: basisOf(
+            id,
+            revision,
+            experiment?.feature === explain(id)?.feature || known.has(id),
+          ),
+          revision,
+          message: violation.message,
+          count,
+          firstCase,
+          scenario: asInFile(scenario),
+          ...(experiment && { experiment: { ...experiment, twin: asInFile(experiment.twin) } }),
+          subject: violation.subject,
+          trace: violation.trace,
+          ...(known.has(id) && { known: true }),
+        }),
+      );
     const statusOf = (rule: RuleId): RuleStatus => {
       if (this.rules[rule] === 'off') return 'off';
       const severities = findings
@@ -113,7 +136,7 @@ export class Tally {
       return severities[0] ?? (this.exercised.has(rule) ? 'pass' : 'not-exercised');
     };
     return {
-      pagewalk: FORMAT_VERSION,
+      pagewalk: REPORT_VERSION,
       ...head,
       cases: { ...this.cases },
       rules: Object.fromEntries(RULE_IDS.map((rule) => [rule, statusOf(rule)])) as Report['rules'],
@@ -121,6 +144,7 @@ export class Tally {
       notExercised: sortedCounts(this.notExercised),
       findings,
       ...(this.stale.size > 0 && { stale: [...this.stale].sort() }),
+      ...(this.noVerdict !== undefined && { noVerdict: this.noVerdict }),
     };
   }
 }

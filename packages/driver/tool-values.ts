@@ -7,11 +7,22 @@ const KNOWN = {
   valid: undefined,
   oddValid: undefined,
   dialectValid: undefined,
+  breaks: () => [],
 };
 
 /** The made-up schemas are known, so their values need no validator. A test holds them to ajv. */
 function madeUpOutput(name: string): SchemaValues {
   const valid = madeUpResult(name);
+  const breaks = (result: Json): string[] => {
+    if (!isObject(result)) return ['type'];
+    const { value, tool = name, ...extra } = result;
+    return [
+      value === undefined && 'required',
+      Object.keys(extra).length > 0 && 'additionalProperties',
+      ((value !== undefined && !Number.isInteger(value)) || typeof tool !== 'string') && 'type',
+      tool !== name && 'enum',
+    ].filter((keyword) => keyword !== false);
+  };
   return {
     ...KNOWN,
     valid,
@@ -23,11 +34,8 @@ function madeUpOutput(name: string): SchemaValues {
       'missing-field': { tool: name },
       constraint: { ...valid, tool: `not ${name}` },
     },
-    fits: (result) =>
-      isObject(result) &&
-      Number.isInteger(result.value) &&
-      (result.tool === undefined || result.tool === name) &&
-      Object.keys(result).every((key) => key === 'value' || key === 'tool'),
+    breaks,
+    fits: (result) => breaks(result).length === 0,
   };
 }
 

@@ -1,4 +1,5 @@
 // The process in which the client runs. The parent can kill it without losing the run.
+import { installClock } from '#clock';
 import { localRunner, type CaseRunner } from '#driver';
 import { UsageError, messageOf } from '#model';
 import { holdOpenUntilClean } from '#process';
@@ -17,6 +18,8 @@ const reply = (message: ChildReply): boolean => send(message, () => {});
 
 holdOpenUntilClean(ALARM_FD);
 const allowStall = startHeartbeat();
+// Before the client loads, in case it keeps a timer function of its own.
+installClock();
 const crashes = new EventTarget();
 let runner: CaseRunner | undefined;
 let loading: ClientSource | undefined;

@@ -8,6 +8,8 @@ import { labelOf, type ClientSource } from './client-source.js';
 
 /** On top of twice --timeout-ms: some frameworks take many seconds to import. */
 const LOAD_MS = 20_000;
+/** A client may work on all of a list of 200,000 items in one go. */
+const FULL_BOUNDS_MS = 60_000;
 const LINGER_MS = 250;
 
 interface IsolationOptions extends ChildOptions {
@@ -77,7 +79,10 @@ export class IsolatedRunner implements CaseRunner {
     const lingerMs = Math.max(given.lingerMs, this.#options.lingers ? LINGER_MS : 0);
     const options = { ...given, lingerMs };
     const extraMs = this.#child ? 0 : 2 * (this.#warmUpMs ?? 0);
-    const allowanceMs = allowanceFor(scenario, options.timeoutMs) + extraMs;
+    const allowanceMs =
+      allowanceFor(scenario, options.unseenMs) +
+      (options.fullBounds ? FULL_BOUNDS_MS : 0) +
+      extraMs;
     const child = this.#child ?? (await this.start());
     const reply = await child.ask({ op: 'run', scenario, options, allowanceMs });
     this.#options.signal?.throwIfAborted();

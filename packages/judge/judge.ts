@@ -10,7 +10,7 @@ import {
   type Wire,
 } from '#model';
 import { ambiguityOf } from './facts/ambiguity.js';
-import { answerOf, type Answer } from './facts/answer.js';
+import { answerOf, isListed, type Answer } from './facts/answer.js';
 import { Calls } from './facts/calls.js';
 import { Facts, isIncident } from './facts/facts.js';
 import { lagsOf, overdueIn } from './facts/obligations.js';
@@ -40,6 +40,10 @@ export interface Verdict {
   skipped?: string;
   revision?: Revision;
   wire?: Wire;
+  /** The client sent no `initialize`, and was served in an older revision all the same. */
+  impliedRevision?: true;
+  /** Whether the client gave a list with an entry that was served. */
+  listed: boolean;
   /** A line for each answer of the client, with why it passed or did not. */
   reasons?: string[];
 }
@@ -60,13 +64,19 @@ export class Judge {
   #position = 0;
   #skipped: string | undefined;
   #overBudget = false;
+  #hasJudged = false;
+  /** From here on only a crash counts: the client has closed, or holds entries from elsewhere. */
+  #isSpoiled = false;
   hasEnded = false;
 
   constructor(
     private readonly history: History,
-    { reasons = false } = {},
+    private readonly options: {
+      reasons?: boolean | undefined;
+      ignoresPhantoms?: boolean | undefined;
+    } = {},
   ) {
-    if (reasons) this.#outcomes = [];
+    if (options.reasons) this.#outcomes = [];
   }
 
   get facts(): Facts {
@@ -77,7 +87,7 @@ export class Judge {
   /** Whether nothing that happens from here on can be judged. */
   get isOver(): boolean {
     this.#catchUp();
-    return this.#skipped !== undefined || this.#overBudget;
+    return this.#skipped !== undefined || this.#overBudget || this.#isSpoiled;
   }
 
   /** Whether the latest answer to `list` has yet to show a change. */
@@ -95,12 +105,19 @@ export class Judge {
     if (!facts.observable.entries && facts.logs.every((log) => log.requests.length === 0)) {
       this.#skipped = 'the client asked for no list';
     }
+    if (!this.#hasJudged)
+      this.#skipped ??= [...this.#notExercised][0] ?? 'the case put nothing to the test';
+    if (this.#skipped !== undefined) this.#notExercised.delete(this.#skipped);
     return {
       violations: [...this.#violations.values()].sort((a, b) => a.at - b.at),
       exercised: [...this.#exercised],
       notExercised: [...this.#notExercised],
       ...(this.#skipped !== undefined && { skipped: this.#skipped }),
       ...(facts.handshake && { revision: facts.handshake.revision, wire: facts.handshake.wire }),
+      ...(facts.handshake?.implied && { impliedRevision: true }),
+      listed: facts.answers.some(
+        ({ refused, perServer }) => !refused && perServer[0]?.matches.length,
+      ),
       ...(this.#outcomes && {
         reasons: reasonsFor(this.history.slice(0, this.#position), this.#outcomes),
       }),
@@ -116,17 +133,17 @@ export class Judge {
 
   #read(event: HistoryEvent, at: number): void {
     const facts = this.#facts;
+    if (this.#isSpoiled && event.type !== 'crashed') return;
     const ask = event.type === 'answer' ? facts.openAsks.get(event.ask) : undefined;
     facts.add(event, at);
     if (isIncident(event)) this.#show('incident', { ...event, at });
     if (event.type === 'over-budget') this.#overBudget = true;
     if (this.#skipped !== undefined) return;
     if (event.type === 'settled') {
-      for (const overdue of overdueIn(facts, event.list)) this.#show('overdue', overdue);
+      for (const overdue of overdueIn(facts, event.list, event.ms)) this.#show('overdue', overdue);
     } else if (event.type === 'answer' && ask?.probe) {
       const voidBecause = this.#calls.add(ask.probe, ask.at, event, at);
-      if (voidBecause)
-        this.#outcomes?.push(untested({ at, subject: { list: 'tools' } }, voidBecause));
+      if (voidBecause) this.#note(untested({ at, subject: { list: 'tools' } }, voidBecause));
     } else if (event.type === 'answer' && ask) {
       this.#readAnswer(answerOf(facts, ask, event, at));
     }
@@ -136,30 +153,50 @@ export class Judge {
     if (answer.op !== 'close') this.#skipped = ambiguityOf(this.#facts, answer);
     if (this.#skipped !== undefined)
       return void this.#outcomes?.push(untested(answer, this.#skipped));
-    this.#show('answer', answer);
+    // Beside entries that nobody served, whatever else is wrong with a list may follow from them.
+    const isPhantom =
+      isListed(answer) && answer.unmatched.length > 0 && !this.options.ignoresPhantoms;
+    this.#show('answer', answer, isPhantom ? ['catalog-phantom'] : undefined);
+    this.#isSpoiled = isPhantom || answer.op === 'close';
     this.#facts.addAnswer(answer);
     if (answer.op === 'list' && answer.list === 'tools') this.#calls.follow(answer);
   }
 
-  #show<Kind extends keyof Shown>(kind: Kind, shown: Shown[Kind]): void {
+  #show<Kind extends keyof Shown>(kind: Kind, shown: Shown[Kind], only?: RuleId[]): void {
     const facts = this.#facts;
-    this.#rules ??= RULE_IDS.filter((id) => applies(id, unobservedOf(facts.observable)));
-    for (const id of this.#rules) {
+    const rules = (this.#rules ??= RULE_IDS.filter((id) =>
+      applies(id, unobservedOf(facts.observable)),
+    ));
+    for (const id of only ?? rules) {
       const outcomes = (ALL_RULES[id] as Rule<RuleId>)[kind]?.(shown, facts);
-      if (outcomes) for (const outcome of outcomes) this.#count(id, outcome, kind === 'end');
+      if (outcomes) for (const outcome of outcomes) this.#count(id, outcome);
     }
   }
 
-  #count(rule: RuleId, outcome: Outcome, isOfCase: boolean): void {
+  #note(outcome: Outcome): void {
     this.#outcomes?.push(outcome);
-    if (outcome.is === 'untested' && isOfCase) this.#notExercised.add(outcome.why as string);
+    if (outcome.is === 'untested') this.#notExercised.add(outcome.why as string);
+  }
+
+  #count(rule: RuleId, outcome: Outcome): void {
+    this.#note(outcome);
+    // A pass without a reason says only that nothing else went wrong.
+    if (outcome.is !== 'untested' && outcome.why) this.#hasJudged = true;
     if (outcome.is === 'passed' || outcome.is === 'violated') this.#exercised.add(rule);
     if (outcome.is !== 'violated') return;
-    const { at, subject, restsOnWait } = outcome.about;
-    const causes = outcome.causes.filter((cause) => typeof cause === 'string');
-    const key = `${rule} ${causes.join()} ${subject.list}`;
+    const { at, subject, restsOnWait, keywords } = outcome.about;
+    const open = outcome.causes.filter((cause) => typeof cause === 'string');
+    const causes = open.filter((cause, index) => open.lastIndexOf(cause) === index);
+    const key = `${rule} ${causes.join()} ${subject.list} ${keywords?.join()}`;
     if (this.#violations.has(key)) return;
-    const violation = { rule, causes, message: outcome.why, at, subject };
+    const violation = {
+      rule,
+      causes,
+      message: outcome.why,
+      at,
+      subject,
+      ...(keywords && { keywords }),
+    };
     this.#violations.set(key, restsOnWait ? { ...violation, restsOnWait } : violation);
   }
 }

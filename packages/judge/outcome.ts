@@ -6,6 +6,8 @@ export interface About {
   subject: Subject;
   /** The fact would go away if the client had only been slow. */
   restsOnWait?: true;
+  /** For an invalid result: the keywords that it breaks. */
+  keywords?: string[];
 }
 
 /** The causes that a history leaves open, the most general first, each behind its condition. */

@@ -12,3 +12,6 @@ export function some(names: string[]): string {
   const shown = names.slice(0, 3).map((name) => cut(name));
   return `${shown.join(', ')}${names.length > 3 ? ` and ${names.length - 3} more` : ''}`;
 }
+
+export const seconds = (ms: number): string =>
+  ms < 1000 ? `${ms} ms` : `${Math.round(ms / 100) / 10} s`;

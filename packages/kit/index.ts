@@ -9,6 +9,8 @@ export {
   lying,
   marked,
   paged,
+  problemsOf,
+  type Problem,
   type Change,
   type CheckPlan,
   type CheckSettings,

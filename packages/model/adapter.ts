@@ -72,6 +72,8 @@ export interface ClientUnderTest {
   gateway?: boolean;
   /** Time on top of the time-out for a client that is slow to send its first message. */
   startMs?: number;
+  /** Keeps the client off the virtual clock. The kit does so by itself if it sees the need. */
+  realTime?: boolean;
   /** Awaited before each case, outside the watchdog: starts again what `stop` ended. */
   prepare?(): Promise<void>;
   connect(server: Endpoint, neighbours: Endpoint[]): Promise<Connection>;

@@ -43,10 +43,10 @@ export type RuleSettings = Partial<Record<RuleId, RuleSetting>>;
 export interface CheckSettings {
   /** Overrides the severity of every finding of a rule. */
   rules?: RuleSettings | undefined;
-  /** How long an announced change may take to show. Default: 2,000. */
+  /** How long an announced change may take to show. Default: 60,000, with a warning past 5,000. */
   settleMs?: number | undefined;
-  /** How long the client may be silent while the server owes it nothing. Default: 8,000. */
+  /** How long the client may be silent while the server owes it nothing. Default: ten virtual minutes, or 65 real seconds. */
   timeoutMs?: number | undefined;
-  /** Lets time pass. Under fake timers, pass the function that advances them. */
+  /** In place of the virtual clock: the function that advances a test's own fake timers. */
   wait?: ((ms: number) => unknown) | undefined;
 }

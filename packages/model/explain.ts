@@ -1,4 +1,5 @@
-import { CAUSES, type Cause } from './causes.js';
+import type { Cause } from './cause.js';
+import { CAUSES } from './causes.js';
 import type { Revision } from './protocol.js';
 import { RULES, isRuleId, type Basis, type RuleId, type Severity } from './rules.js';
 
@@ -15,7 +16,7 @@ export function explainRule(rule: RuleId): Explanation[] {
     ...cause,
     id: `${rule}/${name}`,
     rule,
-    severity: cause.mild ? 'warn' : RULES[rule].severity,
+    severity: cause.mild === true ? 'warn' : RULES[rule].severity,
   }));
 }
 
@@ -30,8 +31,25 @@ export function explain(id: string): Explanation | undefined {
   return explanations.get(id);
 }
 
-export function basisOf(id: string, revision: Revision): Basis {
-  const holding = explain(id)?.requirements.find(({ since }) => !since || since <= revision);
-  if (!holding) return { level: 'registry' };
+/** The default severity of a finding in one revision. */
+export function severityOf(id: string, revision: Revision): Severity {
+  const { mild, severity } = explain(id) as Explanation;
+  return typeof mild === 'string' && revision >= mild ? 'warn' : severity;
+}
+
+export function basisOf(id: string, revision: Revision, twinPasses = true): Basis {
+  const { requirements = [], bindsIfTwinPasses } = explain(id) ?? {};
+  const holding = requirements.find(
+    ({ since = revision, until = revision }) => since <= revision && revision <= until,
+  );
+  if (!holding || (bindsIfTwinPasses && !twinPasses)) return { level: 'policy' };
   return { level: holding.level, source: `${revision} ${holding.page}` };
+}
+
+/** The basis that holds whichever of these causes is the true one. */
+export function weakestBasis(ids: string[], revision: Revision): Basis {
+  const bases = ids.map((id) => basisOf(id, revision));
+  const withLevel = (level: Basis['level']): Basis | undefined =>
+    bases.find((basis) => basis.level === level);
+  return withLevel('policy') ?? withLevel('should') ?? withLevel('must') ?? { level: 'policy' };
 }

@@ -17,7 +17,8 @@ export type ServerEvent =
   | FailureEvent
   | NotificationEvent
   | CallEvent
-  | { type: 'handshake'; server: number; revision: Revision; wire: Wire }
+  /** `implied`: the client sent a request of an older revision without any handshake. */
+  | { type: 'handshake'; server: number; revision: Revision; wire: Wire; implied?: true }
   | { type: 'identity-changed'; server: number }
   /** A request for a list that the scenario lacks. `declared`: its capability is there. */
   | { type: 'unserved'; server: number; list: ListKind; declared: boolean }
@@ -62,6 +63,8 @@ export interface FailureEvent extends OnList {
   type: 'failure';
   request: number;
   reason: FailureReason;
+  /** The JSON-RPC code, if the script gave one. */
+  code?: number;
 }
 
 /** `list_changed` went out on a channel that the client had open. */
@@ -91,12 +94,14 @@ export type DriverEvent =
   /** The driver let this much time pass. */
   | { type: 'waited'; ms: number }
   /** The settle time is over, and the latest `list` answer stands. */
-  | { type: 'settled'; list: ListKind }
+  | { type: 'settled'; list: ListKind; ms: number }
+  /** A change showed in the latest `list` answer only after this long. */
+  | { type: 'slow'; list: ListKind; ms: number }
   /** A schema of this item does not compile, or not in every dialect. */
   | { type: 'uncompilable'; key: string; schema: 'inputSchema' | 'outputSchema' }
   /** What the driver can observe of the client. Without this event, only the wire is known. */
   | { type: 'client'; observable: Observable }
-  | { type: 'hung'; ask: number }
+  | { type: 'hung'; ask: number; ms: number }
   | { type: 'crashed'; cause: 'exit' | 'uncaught-error'; error: string };
 
 /** The driver asked the adapter for something. */
@@ -125,6 +130,8 @@ export interface Probe {
   /** By item key, for each version of the tool: whether the value fits. Absent if in doubt. */
   resultFits: Record<string, boolean>;
   argumentsFit: Record<string, boolean>;
+  /** The keywords of the tool's `outputSchema` that the result breaks. */
+  breaks?: string[];
 }
 
 export interface SeenEntry {
@@ -145,4 +152,6 @@ export interface AnswerEvent {
   error?: string;
   /** The adapter could not tell whether the client accepted the result of a call. */
   unknown?: true;
+  /** On a virtual clock: how long the client had been silent when it threw, if for long. */
+  silentMs?: number;
 }

@@ -7,6 +7,8 @@ export interface Needs {
   until?: Revision;
   wire?: keyof WireTraits;
   neighbours?: true;
+  /** Its waits are too long to be real ones. */
+  virtualClock?: true;
 }
 
 /** What a client lacks of these needs, if anything. What is not known rules nothing out. */

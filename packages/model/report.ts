@@ -1,3 +1,4 @@
+import type { Feature } from './features.js';
 import type { Json, JsonObject } from './json.js';
 import type { Observable } from './observable.js';
 import type { ListKind, Revision } from './protocol.js';
@@ -64,6 +65,8 @@ export interface Finding {
   rule: RuleId;
   severity: Severity;
   basis: Basis;
+  /** The revision in which its scenario shows it. */
+  revision: Revision;
   /** What happened. `explain(id)` has the diagnosis and the usual fix. */
   message: string;
   /** The number of cases that showed it. */
@@ -72,6 +75,13 @@ export interface Finding {
   firstCase: { index: number; name: string };
   /** The smallest scenario that shows it. */
   scenario: Scenario;
+  /** What proves the cause: the scenario passes without this feature, as `twin`. */
+  experiment?: {
+    feature: Feature;
+    twin: Scenario;
+    /** For a finding that names no cause: the other features that it needs. */
+    alsoNeeds?: Feature[];
+  };
   subject: Subject;
   trace: TraceLine[];
   /** The baseline has it, so it does not fail the run. */
@@ -80,12 +90,16 @@ export interface Finding {
 
 export type RuleStatus = 'pass' | 'warn' | 'fail' | 'off' | 'not-exercised';
 
+export const REPORT_VERSION = 2;
+
 /** Holds no time, port or path. Findings are sorted by id, and the keys of counts by name. */
 export interface Report {
-  pagewalk: 1;
+  pagewalk: typeof REPORT_VERSION;
   client: {
     name: string;
     revision: Revision;
+    /** The revision of the other era, if the client speaks both. */
+    alsoSpeaks?: Revision;
     wire: Wire;
     /** What could not be observed of it. Present if that leaves a rule out. */
     unobserved?: (keyof Observable)[];
@@ -106,6 +120,8 @@ export interface Report {
   findings: Finding[];
   /** The ids of baseline entries whose scenario now passes. Present if there are any. */
   stale?: string[];
+  /** Why the run is no pass, although nothing failed. */
+  noVerdict?: string;
 }
 
 export interface BaselineEntry {
@@ -113,8 +129,21 @@ export interface BaselineEntry {
   scenario: Scenario;
 }
 
-/** Whether a run fails: a failing finding that the baseline lacks, or a stale entry. */
+/** Whether a run fails: a failing finding that the baseline lacks, a stale entry, or no verdict. */
 export function failed(report: Report): boolean {
   const isNew = (finding: Finding): boolean => finding.severity === 'fail' && !finding.known;
-  return report.findings.some(isNew) || report.stale !== undefined;
+  return (
+    report.findings.some(isNew) || report.stale !== undefined || report.noVerdict !== undefined
+  );
+}
+
+type Example = Pick<Finding, 'severity' | 'firstCase'>;
+
+/** Orders the cases of one finding by which is to stand for it: the first of those that fail. */
+export function byExample(a: Example, b: Example): number {
+  return a.severity === b.severity
+    ? a.firstCase.index - b.firstCase.index
+    : a.severity === 'fail'
+      ? -1
+      : 1;
 }

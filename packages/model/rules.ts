@@ -4,18 +4,19 @@ import type { Revision } from './protocol.js';
 export type Severity = 'warn' | 'fail';
 export type RuleSetting = Severity | 'off';
 
-/** `must` and `should` are the specification's words; `registry` is this kit's own policy. */
+/** `must` and `should` are the specification's words; `policy` is this kit's own policy. */
 export interface Basis {
-  level: 'must' | 'should' | 'registry';
+  level: 'must' | 'should' | 'policy';
   /** The revision and the page of the specification: `2025-11-25 server/tools`. */
   source?: string;
 }
 
-/** A requirement of the specification, and the revision that brought it. */
+/** A requirement of the specification, and the revisions that have it. */
 export interface Requirement {
   level: 'must' | 'should';
   page: string;
   since?: Revision;
+  until?: Revision;
 }
 
 export interface Rule {
@@ -62,12 +63,12 @@ export const RULES = {
     'entries',
   ),
   'catalog-mixed': fails(
-    'The list is no single version, and the client was told in time.',
+    'The list is no single version, and the client was told in time. This asks more than 2026-07-28, which allows gaps and repeats between pages.',
     'a catalog that changes, and a client that can be told',
     'entries',
   ),
   'catalog-stale': fails(
-    'After the settle time, `list` is older than a change that the client was told of, than an explicit refresh, or than the end of a positive `ttlMs`.',
+    'After the settle time, `list` is older than a change that the client was told of, than an explicit refresh, or than the end of a positive `ttlMs`. For notifications this asks more than the specification, which sets no deadline.',
     'a change that the client hears of, a `refresh` or an expired `ttlMs`',
     'entries',
   ),
@@ -76,11 +77,11 @@ export const RULES = {
     'a client that sends a cursor',
   ),
   'walk-unbounded': fails(
-    'Requests of one kind pass the budget within one step.',
+    'A walk goes on past 20,000 pages, 200,000 items and ten minutes.',
     'a cycle, an endless list or a page that always fails',
   ),
   'partial-exposed': fails(
-    '`peek` shows something that is no finished walk, or loses the last one.',
+    '`peek` shows something that is no finished walk, or loses the last one. This asks more than 2026-07-28, which tells a client to discard cached pages, so an emptied list only warns there.',
     '`peek` in the adapter',
     'entries',
   ),

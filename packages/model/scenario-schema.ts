@@ -106,7 +106,7 @@ const fault = v.strictObject({
   status: v.optional(between(400, 599)),
   /** For `malformed`: the result to send. Default: the page with a string in place of its items. */
   result: v.optional(object),
-  /** For `silence` and `drop-stream`: how long the driver watches the client. Default: 1000. */
+  /** For `silence` and `drop-stream`: how long a client on real time is watched. Default: 1000. */
   watchMs: v.optional(milliseconds),
 });
 

@@ -37,6 +37,7 @@ export function parseVersioned<Schema extends v.GenericSchema>(
   schema: Schema,
   input: unknown,
   source: string,
+  newest: number = FORMAT_VERSION,
 ): v.InferInput<Schema> {
   let copy: unknown;
   try {
@@ -45,10 +46,10 @@ export function parseVersioned<Schema extends v.GenericSchema>(
     throw new UsageError(`${source}: ${messageOf(error)}`);
   }
   if (!isObject(copy)) throw new UsageError(`${source}: expected a JSON object`);
-  if (typeof copy.pagewalk === 'number' && copy.pagewalk > FORMAT_VERSION) {
+  if (typeof copy.pagewalk === 'number' && copy.pagewalk > newest) {
     throw new UsageError(
       `${source}: pagewalk: format version ${copy.pagewalk} is newer than this release reads ` +
-        `(${FORMAT_VERSION}); upgrade pagewalk`,
+        `(${newest}); upgrade pagewalk`,
     );
   }
   const { issues } = v.safeParse(schema, copy);

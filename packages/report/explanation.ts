@@ -13,19 +13,23 @@ import { jsonText } from './text.js';
 const LEVELS = {
   must: 'The specification requires it (MUST or MUST NOT).',
   should: 'The specification recommends it (SHOULD or SHOULD NOT).',
-  registry:
+  policy:
     "The specification does not ask for it. It is pagewalk's own policy that discovery is a " +
     'transaction: a client uses one whole, current, validated version of a catalog, or says that it has none.',
 };
 
 /** Each basis that a finding can have, strongest first. */
-function basesOf({ requirements }: Explanation): { level: keyof typeof LEVELS; text: string }[] {
-  const stated = requirements.map(({ level, page, since }) => ({
+function basesOf({
+  requirements,
+  bindsIfTwinPasses,
+}: Explanation): { level: keyof typeof LEVELS; text: string }[] {
+  const stated = requirements.map(({ level, page, since, until }) => ({
     level,
-    text: `${level} (${page}${since ? `, from ${since}` : ''})`,
+    text: `${level} (${page}${since ? `, from ${since}` : ''}${until ? `, up to ${until}` : ''}${bindsIfTwinPasses ? ', if the client does it right on one page' : ''})`,
   }));
-  if (requirements.some(({ since }) => !since)) return stated;
-  return [...stated, { level: 'registry', text: 'registry' }];
+  if (!bindsIfTwinPasses && requirements.some(({ since, until }) => !since && !until))
+    return stated;
+  return [...stated, { level: 'policy', text: 'policy' }];
 }
 
 const basisText = (explanation: Explanation): string =>
@@ -81,7 +85,7 @@ function markdownTable(headings: string[], rows: string[][]): string {
 function ruleSection(rule: RuleId): string {
   const { severity, meaning, needs } = RULES[rule];
   const rows = explainRule(rule).map((explanation) => [
-    `\`${explanation.id.slice(rule.length + 1)}\`${explanation.mild ? ' (warns)' : ''}`,
+    `\`${explanation.id.slice(rule.length + 1)}\`${explanation.mild ? ` (warns${explanation.mild === true ? '' : ` from ${explanation.mild}`})` : ''}`,
     explanation.diagnosis,
     explanation.fix,
     basisText(explanation),

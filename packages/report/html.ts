@@ -12,12 +12,14 @@ const code = (text: string): string => `<code>${htmlText(text)}</code>`;
 export function renderFindingHtml(finding: Finding, anchor = slugOf(finding.id)): string {
   const explanation = explain(finding.id);
   const id = htmlText(anchor);
+  const proof = summary.proofText(finding);
   const file = code(`${slugOf(finding.id)}.json`);
   return `<section class="finding" id="${id}">
 <h3>${htmlBadge(summary.statusOf(finding))} <a href="#${id}">${htmlText(finding.id)}</a></h3>
-<p class="soft">Basis: ${htmlText(summary.basisText(finding.basis))}. Seen in ${htmlText(summary.seenText(finding))}.</p>
+<p class="soft">Basis: ${htmlText(summary.basisText(finding))}. Seen in ${htmlText(summary.seenText(finding))}.</p>
 <p>${htmlText(finding.message)} ${htmlProse(explanation?.diagnosis ?? '')}</p>
 ${renderDiagram(finding.trace)}
+${proof ? `<p><strong>Proof:</strong> ${htmlProse(proof)}</p>` : ''}
 ${explanation ? `<p><strong>Fix:</strong> ${htmlProse(explanation.fix)}</p>` : ''}
 <details><summary>Scenario</summary>
 <p>To replay it, save it as ${file} and give that to <code>pagewalk check --scenario</code>.</p>
@@ -41,7 +43,7 @@ function findingsSection(report: Report): string {
     htmlBadge(finding.basis.level, 'basis'),
   ]);
   const index = htmlTable(['Result', 'Finding', 'Cause', 'Basis'], rows);
-  const legend = `<p class="soft"><em>must</em> and <em>should</em> are the specification's words; <em>registry</em> is pagewalk's own policy.</p>`;
+  const legend = `<p class="soft"><em>must</em> and <em>should</em> are the specification's words; <em>policy</em> is pagewalk's own policy.</p>`;
   const details = findings.map((finding) => renderFindingHtml(finding));
   return section('Findings', findings, [index, legend, ...details].join('\n'));
 }

@@ -1,12 +1,17 @@
-import { RULE_IDS, parseVersioned, type Report } from '#model';
+import { REPORT_VERSION, RULE_IDS, parseVersioned, type Report, type Scenario } from '#model';
 import { readJsonFile } from './files.js';
 import { checkFindings, reportSchema } from './schemas.js';
 import { compareText, jsonText } from './text.js';
 
 export function readReport(path: string): Report {
-  const report = parseVersioned(reportSchema, readJsonFile(path), path);
+  const report = parseVersioned(reportSchema, readJsonFile(path), path, REPORT_VERSION);
   checkFindings(report.findings, path);
-  return report as Report;
+  // Version 1 called the basis `policy` `registry`, and judged each finding in the client's own revision.
+  for (const finding of report.findings) {
+    if (finding.basis.level === 'registry') finding.basis.level = 'policy';
+    finding.revision ??= (finding.scenario as Scenario).revision ?? report.client.revision;
+  }
+  return { ...report, pagewalk: REPORT_VERSION } as Report;
 }
 
 function inOrder<Value extends object>(value: Value, keys: (keyof Value)[]): Value {

@@ -52,6 +52,8 @@ export function renderJunit(report: Report, options: Options = {}): string {
       failure: { '@_message': summary.STALE_ADVICE, '@_type': 'stale' },
     })),
   ];
+  if (report.noVerdict)
+    tests.push({ '@_name': 'catalog', error: { '@_message': safeText(report.noVerdict) } });
   if (report.interrupted) {
     tests.push({ '@_name': 'run', error: { '@_message': 'The run was stopped before its end.' } });
   }

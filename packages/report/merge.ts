@@ -1,4 +1,11 @@
-import { RULE_IDS, UsageError, type Finding, type Report, type RuleStatus } from '#model';
+import {
+  RULE_IDS,
+  UsageError,
+  byExample,
+  type Finding,
+  type Report,
+  type RuleStatus,
+} from '#model';
 import { canonical } from './json.js';
 import { jsonText, safeText } from './text.js';
 
@@ -72,7 +79,7 @@ function sum<Counts extends Record<string, number>>(parts: Counts[]): Counts {
 /** A single run shrinks the first case of each id, so the earliest finding stands for all. */
 function joinFindings(findings: Finding[]): Finding[] {
   const joined = new Map<string, Finding>();
-  for (const finding of findings.toSorted((a, b) => a.firstCase.index - b.firstCase.index)) {
+  for (const finding of findings.toSorted(byExample)) {
     const earlier = joined.get(finding.id);
     if (earlier && earlier.known !== finding.known) {
       refuse(`the reports differ in their baseline: only some know ${finding.id}`);
@@ -95,6 +102,7 @@ export function mergeReports(reports: Report[]): Report {
     WORST_FIRST.find((status) => reports.some(({ rules }) => rules[rule] === status)),
   ]);
   const stale = [...new Set(reports.flatMap((report) => report.stale ?? []))];
+  const noVerdict = reports.find((report) => report.noVerdict)?.noVerdict;
   return canonical({
     pagewalk: first.pagewalk,
     client: first.client,
@@ -106,5 +114,6 @@ export function mergeReports(reports: Report[]): Report {
     notExercised: sum(reports.map((report) => report.notExercised)),
     findings: joinFindings(reports.flatMap((report) => report.findings)),
     ...(stale.length > 0 && { stale }),
+    ...(noVerdict !== undefined && { noVerdict }),
   });
 }

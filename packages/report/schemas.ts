@@ -1,6 +1,8 @@
 import * as v from 'valibot';
 import {
+  FEATURE_IDS,
   FORMAT_VERSION,
+  REPORT_VERSION,
   LIST_KINDS,
   PROBE_KINDS,
   REVISIONS,
@@ -73,11 +75,22 @@ const finding = v.strictObject({
   id: findingId,
   rule: v.picklist(RULE_IDS),
   severity: v.picklist(['warn', 'fail']),
-  basis: v.strictObject({ level: v.picklist(['must', 'should', 'registry']), source: text }),
+  basis: v.strictObject({
+    level: v.picklist(['must', 'should', 'policy', 'registry']),
+    source: text,
+  }),
+  revision: v.optional(v.picklist(REVISIONS)),
   message: v.string(),
   count,
   firstCase: v.strictObject({ index: count, name: v.string() }),
   scenario: object,
+  experiment: v.optional(
+    v.strictObject({
+      feature: v.picklist(FEATURE_IDS),
+      twin: object,
+      alsoNeeds: v.optional(v.array(v.picklist(FEATURE_IDS))),
+    }),
+  ),
   subject: v.strictObject({
     list,
     call: v.optional(v.strictObject({ tool: v.string(), arguments: object, result: object })),
@@ -89,10 +102,11 @@ const finding = v.strictObject({
 const ruleStatus = v.picklist(['pass', 'warn', 'fail', 'off', 'not-exercised']);
 
 export const reportSchema = v.strictObject({
-  pagewalk: v.literal(FORMAT_VERSION),
+  pagewalk: v.picklist([1, REPORT_VERSION]),
   client: v.strictObject({
     name: v.string(),
     revision: v.picklist(REVISIONS),
+    alsoSpeaks: v.optional(v.picklist(REVISIONS)),
     wire: v.picklist(WIRES),
     unobserved: v.optional(v.array(v.picklist(unobservedOf(WIRE_ONLY)))),
   }),
@@ -106,6 +120,7 @@ export const reportSchema = v.strictObject({
   notExercised: counts,
   findings: v.array(finding),
   stale: v.optional(v.array(findingId)),
+  noVerdict: text,
 });
 
 export const baselineSchema = v.strictObject({

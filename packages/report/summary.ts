@@ -1,7 +1,7 @@
 import {
   RULE_IDS,
   failed,
-  type Basis,
+  FEATURES,
   type Finding,
   type Report,
   type RuleId,
@@ -13,7 +13,7 @@ import { counted, safeText } from './text.js';
 
 export function runText({ client, seed, shard }: Report): string {
   const part = shard ? `, shard ${shard.index}/${shard.count}` : '';
-  return `${safeText(client.name)} (${client.revision}, ${client.wire}), seed ${seed}${part}`;
+  return `${safeText(client.name)} (${[client.revision, client.alsoSpeaks].filter(Boolean).join(' and ')}, ${client.wire}), seed ${seed}${part}`;
 }
 
 export function casesText({ cases }: Report): string {
@@ -21,8 +21,13 @@ export function casesText({ cases }: Report): string {
   return `${counted(total, 'case')}: ${pass} pass, ${warn} warn, ${fail} fail, ${skipped} skipped`;
 }
 
-export function basisText({ level, source }: Basis): string {
-  return source === undefined ? level : `${level}; ${safeText(source)}`;
+export function basisText({ basis, revision }: Finding): string {
+  return `${basis.level}; ${safeText(basis.source ?? revision)}`;
+}
+
+/** The difference between a finding's scenario and its twin. */
+export function proofText({ experiment }: Finding): string | undefined {
+  return experiment && `It passes ${FEATURES[experiment.feature].twin}.`;
 }
 
 export function seenText({ count, firstCase }: Finding): string {
@@ -59,7 +64,9 @@ export const STALE_ADVICE =
 
 /** A run that was cut short, or that judged nothing, did not pass. */
 export function outcomeOf(report: Report): 'failed' | 'interrupted' | 'nothing judged' | 'passed' {
-  if (failed(report)) return 'failed';
+  const { noVerdict, ...judged } = report;
+  if (failed(judged)) return 'failed';
+  if (noVerdict) return 'nothing judged';
   if (report.interrupted) return 'interrupted';
   return report.cases.total === report.cases.skipped ? 'nothing judged' : 'passed';
 }
@@ -71,6 +78,7 @@ export function tallyText(report: Report): string {
     [findingsThat(report, 'known').length, 'known finding'],
     [report.stale?.length ?? 0, 'stale baseline entry', 'stale baseline entries'],
   ];
+  if (report.noVerdict && report.findings.length === 0) return safeText(report.noVerdict);
   const parts = tallies.filter(([count]) => count > 0).map((tally) => counted(...tally));
   return `${parts.join(', ') || 'no findings'}${report.interrupted ? ' before the run was stopped' : ''}`;
 }

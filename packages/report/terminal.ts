@@ -1,5 +1,13 @@
 import pc from 'picocolors';
-import { RULES, applies, explain, type Finding, type Report } from '#model';
+import {
+  RULES,
+  applies,
+  explain,
+  problemsOf,
+  type Finding,
+  type Problem,
+  type Report,
+} from '#model';
 import { quoteCommand } from './shell.js';
 import { withoutRepeats } from './trace-words.js';
 import * as summary from './summary.js';
@@ -30,7 +38,7 @@ function replayLine(finding: Finding, { replay }: TerminalOptions): string {
 function headline(finding: Finding, colours: Colours): string {
   const status = summary.statusOf(finding);
   const label = colours[COLOUR_OF[status]](status.toUpperCase());
-  return `${colours.bold(`${label} ${safeText(finding.id)}`)} (${summary.basisText(finding.basis)})`;
+  return `${colours.bold(`${label} ${safeText(finding.id)}`)} (${summary.basisText(finding)})`;
 }
 
 /** One finding: what happened, why, the trace with `>` at the fault, the fix and the replay. */
@@ -42,15 +50,25 @@ export function renderFinding(finding: Finding, options: TerminalOptions = {}): 
   const lines = traceText(trace).map((text, index) =>
     trace[index]?.fault ? mark(`> ${text}`) : `  ${text}`,
   );
+  const proof = summary.proofText(finding);
   const body = [
     safeText(finding.message),
     ...(explanation ? [explanation.diagnosis] : []),
     ...lines,
+    ...(proof ? [`Proof: ${proof}`] : []),
     ...(explanation ? [`Fix: ${explanation.fix}`] : []),
     colours.dim(`Seen in ${summary.seenText(finding)}`),
     replayLine(finding, options),
   ];
   return [headline(finding, colours), ...body].join('\n  ');
+}
+
+/** A finding, and under it a line for each other that the same change to the scenario cures. */
+function renderProblem({ finding, symptoms }: Problem, options: TerminalOptions): string {
+  const lines = symptoms.map(
+    (symptom) => `  Also: ${headline(symptom, coloursOf(options))} ${safeText(symptom.message)}`,
+  );
+  return [renderFinding(finding, options), ...lines].join('\n');
 }
 
 function coverageLines(report: Report): string[] {
@@ -82,12 +100,15 @@ function coverageLines(report: Report): string[] {
 export function renderTerminal(report: Report, options: TerminalOptions = {}): string {
   const colours = coloursOf(options);
   const known = summary.findingsThat(report, 'known');
-  const fresh = [...summary.findingsThat(report, 'warn'), ...summary.findingsThat(report, 'fail')];
+  const problems = problemsOf(report.findings);
+  const fresh = ['warn', 'fail'].flatMap((status) =>
+    problems.filter(({ finding }) => summary.statusOf(finding) === status),
+  );
   const outcome = summary.outcomeOf(report);
   const paint = outcome === 'passed' ? 'green' : outcome === 'failed' ? 'red' : 'yellow';
   const blocks = [
     known.map((finding) => headline(finding, colours)).join('\n'),
-    ...fresh.map((finding) => renderFinding(finding, options)),
+    ...fresh.map((problem) => renderProblem(problem, options)),
     ...(report.stale ?? []).map(
       (id) =>
         `${colours.bold(`${colours.red('STALE')} ${safeText(id)}`)}\n  ${summary.STALE_ADVICE}`,

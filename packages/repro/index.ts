@@ -12,7 +12,7 @@ import { stepsCode } from './steps.js';
 function header({ finding, client }: Recording, sdk: Sdk | undefined): Code {
   const install = sdk && `npm install ${sdk.package}${sdk.version ? `@${sdk.version}` : ''}`;
   const text = [
-    `${finding.id} (${basisText(finding.basis)}), found in ${client.name}.`,
+    `${finding.id} (${basisText(finding)}), found in ${client.name}.`,
     finding.message,
     explain(finding.id)?.diagnosis ?? '',
     '',

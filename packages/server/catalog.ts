@@ -1,4 +1,5 @@
 import {
+  LISTS,
   itemOf,
   layOut,
   madeUpCursor,
@@ -31,6 +32,17 @@ function uncacheRepeats(pages: LaidOutPage[]): void {
   for (const page of pages) page.ttlMs = 0;
 }
 
+/** As cheap as an item can be, for the server and the client alike. */
+function bareItem(list: ListKind, name: string): Item {
+  const identity = LISTS[list].identity === 'name' ? name : `pagewalk://items/${name}`;
+  const definition = {
+    name,
+    [LISTS[list].identity]: identity,
+    ...(list === 'tools' && { inputSchema: { type: 'object' } }),
+  };
+  return { identity, key: identity, marker: undefined, madeUp: false, definition };
+}
+
 /** The versions of one list, and the cursors that lead into them. */
 export class Catalog {
   current: VersionEvent;
@@ -40,6 +52,8 @@ export class Catalog {
   private readonly issued = new Map<string, Issued>();
   private readonly indexes = new Map<VersionEvent, Map<string, Item>>();
   private epoch = 0;
+  /** The items on each page that an endless list makes up. */
+  endlessPageSize = 1;
 
   constructor(
     readonly list: ListKind,
@@ -87,6 +101,8 @@ export class Catalog {
     const cacheScope = version.pages[0]?.cacheScope ?? 'private';
     if (!version.endless) return { items: [], next: undefined, ttlMs: 0, cacheScope };
     const items = [itemOf(this.list, `endless_${index + 1}`, this.server)];
+    while (items.length < this.endlessPageSize)
+      items.push(bareItem(this.list, `endless_${index + 1}_${items.length}`));
     const next = madeUpCursor(this.list, version.version, index + 1, this.server);
     return { items, next, ttlMs: 0, cacheScope };
   }

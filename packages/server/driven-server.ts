@@ -27,11 +27,24 @@ export class DrivenServer extends WiredServer {
 
   /** Renews the request budget. During a poll only faults that hold `always` apply. */
   beginStep(step: number, isPoll: boolean): void {
-    const { spent, triggers } = this.state;
+    this.renewBudget();
+    Object.assign(this.state.triggers, { step, paused: isPoll });
+  }
+
+  renewBudget(): void {
+    const { spent } = this.state;
     // Zeroed, not cleared: a cleared Map allocates again, and this runs for every probe.
     for (const method of spent.keys()) spent.set(method, 0);
-    triggers.step = step;
-    triggers.paused = isPoll;
+  }
+
+  /** Lets a loop go on for this many requests, with fuller endless pages that each come after a delay. */
+  stretch(requests: number, itemsPerPage: number, delay: ServerState['delay']): void {
+    Object.assign(this.state, { budget: requests, delay });
+    for (const catalog of this.state.catalogs.values()) catalog.endlessPageSize = itemsPerPage;
+  }
+
+  pauseFramesWith(pause: ServerState['pauseFrame']): void {
+    this.state.pauseFrame = pause;
   }
 
   /** Plays a change that is a step of the script. */

@@ -1,8 +1,5 @@
 import type { Writable } from 'node:stream';
-import { sleep } from './real-time.js';
-
-/** Long enough for the first part to be read by itself. */
-const SPLIT_PAUSE_MS = 4;
+import type { ServerState } from './state.js';
 
 export interface FrameWriter {
   write(frame: string): void;
@@ -10,12 +7,12 @@ export interface FrameWriter {
   after(finish: () => void): void;
 }
 
-/** Writes frames in order; with `split`, each in two parts, cut inside a character if possible. */
-export function frameWriter(output: Writable, split: boolean | undefined): FrameWriter {
+/** Writes frames in order; with `splitFrames`, each in two parts, cut inside a character if possible. */
+export function frameWriter(output: Writable, { script, pauseFrame }: ServerState): FrameWriter {
   const write = (part: string | Buffer): void => {
     if (output.writable) output.write(part);
   };
-  if (!split) return { write, after: (finish) => finish() };
+  if (!script.splitFrames) return { write, after: (finish) => finish() };
   let queue = Promise.resolve();
   const after = (finish: () => void | Promise<void>): void => {
     queue = queue.then(finish);
@@ -25,7 +22,7 @@ export function frameWriter(output: Writable, split: boolean | undefined): Frame
     const continuation = bytes.findIndex((byte) => (byte & 0xc0) === 0x80);
     const cut = continuation < 0 ? bytes.length >> 1 : continuation;
     write(bytes.subarray(0, cut));
-    await sleep(SPLIT_PAUSE_MS);
+    await pauseFrame();
     write(bytes.subarray(cut));
   };
   return { write: (frame) => after(() => writeSplit(frame)), after };

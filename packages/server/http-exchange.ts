@@ -1,7 +1,8 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { ERROR_CODES, isObject, type JsonObject, type ServerScript } from '#model';
+import { ERROR_CODES, isObject, type JsonObject } from '#model';
 import { frameWriter } from './frames.js';
 import { errorMessage, type Exchange } from './link.js';
+import type { ServerState } from './state.js';
 
 const JSON_REPLY = { 'content-type': 'application/json' };
 const SSE_REPLY = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' };
@@ -43,10 +44,10 @@ export function openStream(response: ServerResponse): void {
 export function httpExchange(
   request: IncomingMessage,
   response: ServerResponse,
-  script: ServerScript,
+  state: ServerState,
   modern: boolean,
 ): Exchange {
-  const writer = frameWriter(response, script.splitFrames);
+  const writer = frameWriter(response, state);
   const end = (): void => writer.after(() => response.end());
   return {
     send(message) {
@@ -54,7 +55,9 @@ export function httpExchange(
       const isNotification = 'method' in message;
       const status = statusOf(message, modern);
       const streams =
-        response.headersSent || isNotification || (script.replies === 'sse' && status === 200);
+        response.headersSent ||
+        isNotification ||
+        (state.script.replies === 'sse' && status === 200);
       if (!response.headersSent) response.writeHead(status, streams ? SSE_REPLY : JSON_REPLY);
       const text = JSON.stringify(message);
       writer.write(streams ? `event: message\ndata: ${text}\n\n` : text);

@@ -73,7 +73,7 @@ class HttpEndpoint {
     const modern =
       state.script.revision === MODERN ||
       isModern(state, fields, request.headers['mcp-protocol-version']);
-    const exchange = httpExchange(request, response, state.script, modern);
+    const exchange = httpExchange(request, response, state, modern);
     let session: Session | undefined;
     if (modern) {
       const own = (session = openSession(state, 'http'));
@@ -98,7 +98,7 @@ class HttpEndpoint {
     this.streams.get(session)?.end();
     this.streams.set(session, response);
     openStream(response);
-    const channel = (session.channel = httpExchange(request, response, this.state.script, false));
+    const channel = (session.channel = httpExchange(request, response, this.state, false));
     response.on('close', () => {
       if (session.channel === channel) session.channel = undefined;
     });

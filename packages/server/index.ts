@@ -1,6 +1,5 @@
 export { DrivenServer } from './driven-server.js';
 export { WiredServer, fakeServer, serveStreams, type FakeServer } from './fake-server.js';
-export { every, nextTurn, sleep } from './real-time.js';
 export { ServerState } from './state.js';
 export type { Hold } from './triggers.js';
 export { withContent } from './calls.js';

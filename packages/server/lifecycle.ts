@@ -24,10 +24,20 @@ function refuseRevision(state: ServerState, request: Request, requested: unknown
   request.fail(ERROR_CODES.unsupportedVersion, message, data);
 }
 
-function settleOn(state: ServerState, { session }: Request, revision: Revision): void {
+function settleOn(
+  state: ServerState,
+  { session, method, modern }: Request,
+  revision: Revision,
+): void {
   if (session.revision === revision) return;
   session.revision = revision;
-  state.history.push({ type: 'handshake', server: state.server, revision, wire: session.wire });
+  state.history.push({
+    type: 'handshake',
+    server: state.server,
+    revision,
+    wire: session.wire,
+    ...(!modern && method !== 'initialize' && { implied: true }),
+  });
 }
 
 /** Checks what the request's era asks of every request, and answers it if it falls short. */

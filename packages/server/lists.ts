@@ -4,8 +4,13 @@ import { PLAY_FAULT, refuseExpired } from './faults.js';
 import type { Request } from './link.js';
 import type { ServerState } from './state.js';
 
-/** Answers one list request, with whatever the script sets off on the way. */
 export function serveList(state: ServerState, request: Request, list: ListKind): void {
+  if (state.delay) state.delay(() => serveNow(state, request, list));
+  else serveNow(state, request, list);
+}
+
+/** Answers one list request, with whatever the script sets off on the way. */
+function serveNow(state: ServerState, request: Request, list: ListKind): void {
   if (!withinBudget(state, request, list)) return;
   const { history, refunds, server, triggers } = state;
   const { cursor } = request.params;
@@ -20,8 +25,8 @@ export function serveList(state: ServerState, request: Request, list: ListKind):
   const number = history.length;
   history.push({ type: 'request', server, list, request: number, cursor });
   state.onListRequest?.(list, state.spent.get(request.method) ?? 0);
-  const recordFailure = (reason: FailureReason): void => {
-    history.push({ type: 'failure', server, list, request: number, reason });
+  const recordFailure = (reason: FailureReason, code?: number): void => {
+    history.push({ type: 'failure', server, list, request: number, reason, ...(code && { code }) });
   };
 
   const index = catalog.indexOf(cursor);
@@ -38,7 +43,7 @@ export function serveList(state: ServerState, request: Request, list: ListKind):
 
   const fault = triggers.takeFault(list, index + 1);
   const fails = fault && FAULTS[fault.type].failure;
-  if (fails) recordFailure(fault.type);
+  if (fails) recordFailure(fault.type, fault.code);
   if (fault) PLAY_FAULT[fault.type](request, fault, state, list);
   if (fails) return;
   if (!position) {

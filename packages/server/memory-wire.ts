@@ -1,7 +1,7 @@
+import { nextTurn } from '#clock';
 import { jsonCopy, type JsonObject, type ServerTransport, type Transport } from '#model';
 import { openSession, receive } from './engine.js';
 import type { Exchange } from './link.js';
-import { nextTurn } from './real-time.js';
 import type { ServerState } from './state.js';
 
 /** A client that loops over requests would starve every timer without a pause now and then. */

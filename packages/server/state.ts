@@ -1,3 +1,4 @@
+import { sleep } from '#clock';
 import {
   LISTS,
   LIST_KINDS,
@@ -20,6 +21,7 @@ import { Catalog } from './catalog.js';
 import type { Request, Session } from './link.js';
 import { Triggers } from './triggers.js';
 
+const SPLIT_PAUSE_MS = 4;
 const BASE_BUDGET = 2500;
 const BUDGET_PER_PAGE = 10;
 
@@ -41,6 +43,11 @@ export class ServerState {
   armed: JsonObject | undefined;
   /** Called as each list request arrives, with its number within the step. */
   onListRequest: ((list: ListKind, count: number) => void) | undefined;
+
+  /** Waits between the two parts of a split frame, so that the first is read by itself. */
+  pauseFrame = (): Promise<void> => sleep(SPLIT_PAUSE_MS);
+  /** If set, it is given the means to serve each list request, and does so when it sees fit. */
+  delay: ((serve: () => void) => void) | undefined;
 
   private hasAnnounced = false;
 

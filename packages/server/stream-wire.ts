@@ -30,7 +30,7 @@ function readLines(input: Readable, onLine: (line: string | undefined) => void):
 /** Speaks newline-delimited JSON. Resolves when either side has ended the connection. */
 export function serveLines(state: ServerState, input: Readable, output: Writable): Promise<void> {
   return new Promise((resolve) => {
-    const writer = frameWriter(output, state.script.splitFrames);
+    const writer = frameWriter(output, state);
     const hangUp = (): void => {
       state.sessions.delete(session);
       writer.after(resolve);

@@ -68,6 +68,11 @@ export class Panel implements Guards {
     return ownAccepts ? 'disputed' : 'dialect';
   }
 
+  keywordsBrokenBy(value: Json): string[] {
+    const own = this.validators[0]!;
+    return this.vote(own, value) === false ? own.brokenKeywords : [];
+  }
+
   fitsOwnDialectOnly(value: Json): boolean {
     if (isDisputed(value, this.document)) return false;
     const agrees = (validator: Validator): boolean =>

@@ -1,3 +1,4 @@
+import { realNow } from '#clock';
 import { within } from '#model';
 import { createRandExp } from './libraries.js';
 import { Budget, GiveUp, LIMITS, REASONS } from './limits.js';
@@ -108,11 +109,11 @@ export class Pattern {
 
   private timed<Result>(match: () => Result): Result {
     this.allowance.slowMs.spend(0); // gives up if nothing is left
-    const start = performance.now();
+    const start = realNow();
     try {
       return withinTime(match);
     } finally {
-      const ms = performance.now() - start;
+      const ms = realNow() - start;
       if (ms > SLOW_MATCH_MS) this.allowance.slowMs.spend(Math.min(ms, 2 * LIMITS.patternMs));
     }
   }

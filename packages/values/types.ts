@@ -18,6 +18,8 @@ export interface SchemaValues {
   readonly invalid: InvalidValues;
   /** `undefined` where right validators may differ. */
   fits(value: Json): boolean | undefined;
+  /** The keywords that a value breaks, in the schema's own dialect. */
+  breaks(value: Json): string[];
 }
 
 /** A schema that has passed its meta-schema, so each keyword has the type that is given here. */

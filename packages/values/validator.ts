@@ -70,6 +70,12 @@ export class Validator implements Evaluator {
     }
   }
 
+  /** The keywords that the last value to be validated against the root broke. */
+  get brokenKeywords(): string[] {
+    const { errors } = this.compiled.get(this.document.root as Keywords) ?? {};
+    return [...new Set(errors?.map(({ keyword }) => keyword))];
+  }
+
   matches(source: string, text: string): boolean {
     const pattern = this.guards.pattern(source);
     if (pattern.dependsOnEngine(text)) throw new GiveUp(REASONS.pattern);

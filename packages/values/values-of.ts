@@ -55,6 +55,7 @@ function lazyValues(compiled: () => Panel | string): SchemaValues {
     get invalid() {
       return structuredClone(invalid());
     },
+    breaks: (value) => withPanel((panel) => panel.keywordsBrokenBy(value)) ?? [],
     fits(value) {
       const opinion = withPanel((panel) => panel.opinionOf(value));
       return opinion === 'valid' || opinion === 'invalid' ? opinion === 'valid' : undefined;

@@ -10,7 +10,6 @@ import {
   type RuleSettings,
 } from '#model';
 import { renderFinding, renderTerminal, safeText } from '#report';
-import { sleep } from '#server';
 
 export interface TestClientOptions {
   /** For the generated cases. Default: 1. */
@@ -35,9 +34,11 @@ const TEST_TIMEOUT_MS = 600_000;
 const TIMEOUT_PER_RUN_MS = 5000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Asked at each wait, since hooks switch fake timers on after the tests are registered. */
-const wait = (ms: number): Promise<unknown> =>
-  vi.isFakeTimers() ? vi.advanceTimersByTimeAsync(ms) : sleep(ms);
+/** Asked for each case, since hooks switch fake timers on after the tests are registered. */
+const FAKE_TIMERS = {
+  hasFakeTimers: () => vi.isFakeTimers(),
+  wait: (ms: number) => vi.advanceTimersByTimeAsync(ms),
+};
 
 function failWith(message: string): never {
   const error = new Error(message);
@@ -63,7 +64,7 @@ export function testClient(client: ClientUnderTest, options: TestClientOptions =
   const { name } = checkAdapter(client, 'testClient');
   const { seed = 1, runs = 200, corpus: withCorpus = true, ...rest } = options;
   const { baseline, updateBaseline = false, ...settings } = rest;
-  const checker = createChecker(client, { ...settings, wait });
+  const checker = createChecker(client, { ...settings, ...FAKE_TIMERS });
   const check = (plan: CheckPlan, { signal }: TestContext): Promise<Report> =>
     checker.check({ seed, checkStale: false, signal, baseline, updateBaseline, ...plan });
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { gateway, type GatewayOptions } from '#adapters';
 import { namedCase } from '#cases';
-import { localRunner } from '#driver';
+import { Waits, localRunner } from '#driver';
 import { check } from '#kit';
 import { UsageError, paged } from '#model';
 import { fakeServer } from '#server';
@@ -21,8 +21,8 @@ function relay(fault: string, options: Partial<GatewayOptions> = {}) {
 }
 
 async function brokenRules(client, name: string): Promise<string[]> {
-  const patience = { settleMs: 300, timeoutMs: 30_000, lingerMs: 0 };
-  const { violations } = await localRunner(client).run(namedCase(name).scenario(), patience);
+  const options = new Waits({ settleMs: 300, timeoutMs: 30_000 }).options('usual');
+  const { violations } = await localRunner(client).run(namedCase(name).scenario(), options);
   return [...new Set(violations.map(({ rule }) => rule))];
 }
 

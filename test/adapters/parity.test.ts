@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { builtInClient } from '#adapters';
 import { corpusFor, namedCase, type NamedCase } from '#cases';
-import { localRunner, type CaseResult } from '#driver';
+import { Waits, localRunner, type CaseResult } from '#driver';
 import { LAST_LEGACY, LIST_KINDS, MODERN, WIRES } from '#model';
 
 const SLICE = [
@@ -12,7 +12,7 @@ const SLICE = [
   'call-after-notification',
   'mid-walk-insertion-live',
 ];
-const PATIENCE = { settleMs: 2000, timeoutMs: 30_000, lingerMs: 0 };
+const OPTIONS = new Waits({ settleMs: 2000, timeoutMs: 30_000 }).options('usual');
 
 /** The one difference allowed: HTTP does not order a notification, so there a mix only warns. */
 function verdictOf({ violations }: CaseResult): string[] {
@@ -22,7 +22,10 @@ function verdictOf({ violations }: CaseResult): string[] {
 
 /** A hang-up ends a connection in memory and on stdio, but only one request on HTTP. */
 function isAboutAWire(named: NamedCase): boolean {
-  return !!named.needs.wires || !!named.scenario().faults?.some(({ type }) => type === 'close');
+  return (
+    !!(named.needs.wire ?? named.needs.virtualClock) ||
+    !!named.scenario().faults?.some(({ type }) => type === 'close')
+  );
 }
 
 describe.each([
@@ -40,7 +43,8 @@ describe.each([
     for (const wire of WIRES) {
       const runner = localRunner(await builtInClient(name, { era, wire }));
       const scenario = namedCase(caseName).scenario();
-      const result = await runner.run(scenario, PATIENCE);
+      const result = await runner.run(scenario, OPTIONS);
+      await runner.stop();
       if (scenario.tools && !scenario.revision) expect(result).toMatchObject({ wire, revision });
       verdicts[wire] = verdictOf(result);
     }

@@ -63,7 +63,7 @@ it.each([
   ['check', /name the client/],
   ['check --client missing.ts', /missing.ts: no such file, and no built-in client/],
   ['check --client sdk', /@modelcontextprotocol\/sdk is not installed/],
-  ['check --command no-such-program', /no-such-program: cannot start/],
+  ['check --command no-such-program', /no-such-program: it could not start/],
   ['chek', /Did you mean check/],
   ['explain nope', /nope/],
   ['serve case.json --history case.json', /it is an input/],

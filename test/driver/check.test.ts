@@ -148,7 +148,7 @@ describe('waits', () => {
     const run = (ms) =>
       check(lagging(ms), { scenarios: ['item-added'], wait: vi.advanceTimersByTimeAsync });
     expect(ids(await run(1500))).toEqual([]);
-    expect(ids(await run(2500))).toEqual(['catalog-stale/not-applied']);
+    expect(ids(await run(61_000))).toEqual(['catalog-stale/not-applied']);
   });
 
   test('a client that never answers is a finding, and is stopped', async () => {
@@ -177,7 +177,7 @@ describe('waits', () => {
     };
     expect(await check(restless, { scenarios: [silent] })).toMatchObject({
       findings: [],
-      cases: { pass: 1 },
+      cases: { skipped: 1 },
     });
   });
 

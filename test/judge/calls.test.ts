@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { itemOf } from '#model';
 import { served, toolWith } from './scribe.js';
 
-const LAX = 'coerced extra-field missing-field constraint nested';
 const invalid = { fits: false };
 const one = (tool: unknown = 'a', options = {}) => served([[tool]], options).lists([tool]);
 const typed = (type, extra = {}) =>
@@ -14,9 +13,11 @@ describe('invalid-output-accepted', () => {
     expect(one().accepts('a', invalid).seen).toEqual(accepted('never-validated other'));
     const two = () => served(['a', 'b']).lists('ab');
     expect(two().accepts('a', invalid).seen).toEqual(
-      accepted('never-validated earlier-page other'),
+      accepted('never-validated earlier-page wrong-validator other'),
     );
-    expect(two().accepts('b', invalid).seen).toEqual(accepted('never-validated later-page other'));
+    expect(two().accepts('b', invalid).seen).toEqual(
+      accepted('never-validated later-page wrong-validator other'),
+    );
     expect(one().version(['ab']).notify().accepts('a', invalid).seen).toEqual(
       accepted('never-validated after-notification other'),
     );
@@ -24,24 +25,26 @@ describe('invalid-output-accepted', () => {
       accepted('never-validated after-refresh other'),
     );
     expect(two().ask('page').page(1).answer().accepts('a', invalid).seen).toEqual(
-      accepted('never-validated earlier-page after-single-page other'),
+      accepted('never-validated earlier-page after-single-page wrong-validator other'),
     );
     const kept = one().version(['a', 'b']).ask('list').page(1).fail('error').gives('a');
     expect(kept.accepts('a', invalid).seen).toEqual(
-      accepted('never-validated after-refresh after-failed-refresh other'),
+      accepted('never-validated after-failed-refresh other'),
     );
   });
 
   test('where a validator is there, names what it lets through', () => {
-    const lax = (kind, tool?) =>
-      one(tool).rejects('a', invalid).accepts('a', { fits: false, kind }).seen;
+    const lax = (kind, tool?, breaks?) =>
+      one(tool).rejects('a', invalid).accepts('a', { fits: false, kind, breaks }).seen;
     expect(lax('coercible')).toEqual(accepted('coerced other'));
-    expect(lax('other-schema')).toEqual(accepted(`${LAX} wrong-validator other`));
+    expect(lax('other-schema', undefined, ['required', 'enum'])).toEqual(
+      accepted('missing-field constraint other'),
+    );
     expect(lax('nested', typed('object', { $ref: '#' }))).toEqual(
-      accepted(`${LAX} reference other`),
+      accepted('nested reference other'),
     );
     expect(lax('constraint', typed('integer', { $schema: 'draft-07' }))).toEqual(
-      accepted('optional-dialect constraint dialect other'),
+      accepted('constraint dialect optional-dialect'),
     );
   });
 
@@ -52,10 +55,10 @@ describe('invalid-output-accepted', () => {
       .lists([now])
       .rejects('a', invalid)
       .accepts('a', { fits: [true, false], kind: 'other-schema' });
-    expect(edited.seen).toEqual(accepted(`${LAX} wrong-validator stale-validator shared-id other`));
+    expect(edited.seen).toEqual(accepted('stale-validator shared-id other'));
     const twins = served([[typed('integer'), typed('string')]]).lists([typed('integer')]);
     expect(twins.accepts('a', invalid).seen).toEqual(
-      accepted('never-validated duplicate-name other'),
+      accepted('never-validated wrong-validator duplicate-name other'),
     );
   });
 
@@ -152,7 +155,7 @@ describe('valid-output-rejected', () => {
       'valid-output-rejected: odd-value',
     ]);
     expect(one(typed('integer', { $schema: 'draft-07' })).rejects('a').seen).toEqual([
-      'valid-output-rejected: optional-dialect',
+      'valid-output-rejected: dialect optional-dialect',
     ]);
   });
 
@@ -172,10 +175,10 @@ describe('calls that go astray', () => {
 
   test('tool-uncallable', () => {
     expect(served(['a', 'b']).lists('ab').probe('a').throws().seen).toEqual([
-      'tool-uncallable: earlier-page other',
+      'tool-uncallable: earlier-page wrong-validator other',
     ]);
     expect(served(['a', 'b']).lists('ab').probe('b').throws().seen).toEqual([
-      'tool-uncallable: later-page other',
+      'tool-uncallable: later-page wrong-validator other',
     ]);
     expect(one().probe('a').answer().seen).toEqual(['tool-uncallable: not-sent']);
   });
@@ -191,7 +194,7 @@ describe('calls that go astray', () => {
         served(['ab']).lists('ab'),
       ) as any;
     expect(after(3).probe('b').throws().seen).toEqual([]);
-    expect(after(2).probe('b').throws().seen).toEqual(['tool-uncallable: other']);
+    expect(after(2).probe('b').throws().seen).toEqual(['tool-uncallable: wrong-validator other']);
   });
 
   test('call-misrouted, and nothing else, for a call that lands elsewhere', () => {

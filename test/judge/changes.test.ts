@@ -119,7 +119,7 @@ describe('catalog-stale', () => {
     ]);
     const failedBefore = served(['a']).lists('a').fail('error').version(['ab']).notify();
     expect(stillOld(failedBefore).seen).toEqual([
-      'catalog-stale: ignored-notification after-failure other',
+      'catalog-stale: ignored-notification after-failure later-change other',
     ]);
   });
 
@@ -159,7 +159,7 @@ describe('catalog-stale', () => {
   test('a failed reload excuses no later change', () => {
     const scribe = changed().notify().fail('error', undefined).version(['abc']).notify();
     expect(stillOld(scribe).seen).toEqual([
-      'catalog-stale: ignored-notification after-failure other',
+      'catalog-stale: ignored-notification after-failure later-change other',
     ]);
   });
 
@@ -170,7 +170,7 @@ describe('catalog-stale', () => {
           .notify()
           .page(1),
       ).seen,
-    ).toEqual(['catalog-refused: several-pages empty-cursor other']);
+    ).toEqual(['catalog-refused: several-pages empty-cursor after-earlier-walks other']);
     expect(stillOld(changed(['a', 'c']).notify().page(1)).seen).toEqual([
       'catalog-incomplete: first-page-only first-page-on-refresh other',
     ]);

@@ -99,7 +99,7 @@ describe('several servers', () => {
       .page(1)
       .page(2);
     expect(scribe.walk(1).gives(['b@1']).seen).toEqual([
-      'catalog-incomplete: empty-page repeated-cursor other',
+      'catalog-incomplete: empty-page repeated-cursor size-limit other',
     ]);
   });
 
@@ -171,7 +171,7 @@ describe('probes', () => {
         .rejects('a', { fits: [true, false] });
     expect(rules(kept((scribe) => scribe.walk()))).toEqual([]);
     expect(kept((scribe) => scribe.page(1).fail('error')).seen).toEqual([
-      'valid-output-rejected: stale-validator after-failed-refresh other',
+      'valid-output-rejected: after-failed-refresh other',
     ]);
   });
 
@@ -244,7 +244,7 @@ describe('probes', () => {
     const schema = (name, fields) =>
       toolWith(name, { outputSchema: { type: 'object', ...fields } });
     expect(seen(schema('a', { $id: 'urn:a' }), schema('b', { $id: 'urn:a' }))).toEqual([
-      'tool-uncallable: shared-id other',
+      'tool-uncallable: shared-id wrong-validator other',
     ]);
     expect(seen(schema('a', { $schema: 'https://json-schema.org/draft/2020-12/schema' }))).toEqual([
       'tool-uncallable: dialect other',
@@ -284,12 +284,12 @@ describe('versions', () => {
     ).toEqual([]);
   });
 
-  test('a merged list is mixed and not also stale, unless only a refresh obliged it', () => {
+  test('a merged list is mixed and not also stale, after a notification or a refresh', () => {
     const changed = () => served(['a']).lists('a').version(['b']);
     expect(rules(changed().notify().lists('ab').settled())).toEqual(['catalog-mixed']);
     expect(
       rules(changed().ask('refresh').walk().answer().ask('list').gives('ab').settled()),
-    ).toEqual(['catalog-stale']);
+    ).toEqual(['catalog-mixed']);
   });
 
   test('a snapshot keeps a later page as it was, past its ttlMs', () => {
@@ -345,7 +345,7 @@ test('on the wire alone, a failure of another list or a large catalog leaves a s
       .onWire(),
   ).toMatchObject({
     violations: [],
-    notExercised: [expect.any(String)],
+    skipped: expect.stringContaining('the wire does not show'),
   });
   expect(served(['a', '', 'b']).page(1).onWire().violations).toMatchObject([
     { subject: { list: 'tools' } },

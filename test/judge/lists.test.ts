@@ -31,14 +31,14 @@ describe('catalog-incomplete', () => {
   test.each([
     ['first-page-only other', ['a', 'b'], 1, 'a'],
     ['first-page-only empty-cursor other', [next('a', ''), 'b'], 1, 'a'],
-    ['odd-cursor other', ['a', next('b', ' 0'), 'c'], 2, 'ab'],
-    ['short-page empty-page other', ['a', '', 'c'], 2, 'a'],
-    ['short-page other', ['ab', 'c', 'd'], 2, 'abc'],
-    ['repeated-cursor other', [next('a', 'c1'), next('b', 'c1'), 'c'], 2, 'ab'],
-    ['malformed-page other', ['a', next('b', 0), 'c'], 2, 'ab'],
+    ['size-limit odd-cursor other', ['a', next('b', ' 0'), 'c'], 2, 'ab'],
+    ['short-page empty-page size-limit other', ['a', '', 'c'], 2, 'a'],
+    ['short-page size-limit other', ['ab', 'c', 'd'], 2, 'abc'],
+    ['repeated-cursor size-limit other', [next('a', 'c1'), next('b', 'c1'), 'c'], 2, 'ab'],
+    ['malformed-page size-limit other', ['a', next('b', 0), 'c'], 2, 'ab'],
     ['size-limit other', many(31).map((name) => [name]), 30, many(30)],
-    ['other', many(30).map((name) => [name]), 29, many(29)],
-    ['cycle other', ['a', 'b', next('c', 'p2')], 2, 'ab'],
+    ['size-limit other', many(3).map((name) => [name]), 2, many(2)],
+    ['size-limit cycle other', ['a', 'b', next('c', 'p2')], 2, 'ab'],
     ['cycle-unreported', [next('a', 'c1'), next('b', 'c1')], 2, 'ab'],
     ['never-asked', ['a'], 0, ''],
     ['earlier-page other', ['a', 'b'], 2, 'b'],
@@ -105,7 +105,7 @@ describe('catalog-incomplete', () => {
       .page(2)
       .fail('error')
       .gives('a');
-    expect(scribe.seen).toEqual(['catalog-incomplete: other']);
+    expect(scribe.seen).toEqual(['catalog-incomplete: size-limit other']);
   });
 
   test('a cached wrong answer is one fault', () => {
@@ -191,10 +191,11 @@ describe('catalog-refused', () => {
       ],
       1,
     ],
-    ['several-pages repeated-cursor', [next('a', 'c1'), next('b', 'c1'), 'c'], 2],
+    ['several-pages size-limit repeated-cursor', [next('a', 'c1'), next('b', 'c1'), 'c'], 2],
     ['size-limit', [many(61)], 1],
     ['size-limit', [[toolWith('x', { title: 'x'.repeat(66_000) })]], 1],
-    ['other', [many(60)], 1],
+    ['size-limit other', [many(4)], 1],
+    ['other', [many(3)], 1],
     [
       'dialect optional-dialect',
       [[toolWith('x', { inputSchema: { type: 'object', $schema: 'draft-07' } })]],
@@ -231,12 +232,12 @@ describe('catalog-refused', () => {
         .add({ type: 'unserved', server: 0, list: 'prompts', declared })
         .throws();
     expect(asked(false).seen).toEqual(['catalog-refused: undeclared-list other']);
-    expect(asked(true).seen).toEqual(['catalog-refused: no-templates']);
+    expect(asked(true).seen).toEqual(['catalog-refused: no-templates other']);
   });
 
   test('an old failure does not excuse a later clean walk, but does excuse a cached error', () => {
     const failed = () => served(['a']).ask('list').fail('error').throws().ask('list');
-    expect(failed().walk().throws().seen).toEqual(['catalog-refused: other']);
+    expect(failed().walk().throws().seen).toEqual(['catalog-refused: after-earlier-walks other']);
     expect(failed().throws().seen).toEqual([]);
   });
 
@@ -250,7 +251,9 @@ describe('catalog-refused', () => {
   test('a lost connection excuses refusals until a page is sent again', () => {
     const lost = () => served(['a']).ask('list').fail('close').throws();
     expect(lost().ask('refresh').throws().seen).toEqual([]);
-    expect(lost().lists('a').ask('refresh').throws().seen).toEqual(['catalog-refused: other']);
+    expect(lost().lists('a').ask('refresh').throws().seen).toEqual([
+      'catalog-refused: after-earlier-walks other',
+    ]);
   });
 });
 
@@ -410,7 +413,7 @@ describe('hosts with two servers', () => {
           { name: 'a', identity: 'a' },
         ]).seen,
     ).toEqual([]);
-    expect(host().walk(1).throws().seen).toEqual(['catalog-refused: same-name other']);
+    expect(host().walk(1).throws().seen).toEqual(['catalog-refused: same-name size-limit other']);
     expect(host().walk(1).gives('a').seen).toEqual(['catalog-incomplete: same-name other']);
   });
 
@@ -432,4 +435,19 @@ describe('hosts with two servers', () => {
     const scribe = host(['b', 'c']).page(1, { server: 1 }).fail('error', 's2-p2', 1);
     expect(scribe.gives(['a', 'b@1']).seen).toEqual(['catalog-incomplete: failed-page']);
   });
+});
+
+test('of two definitions with one name, a client may keep the one that it may leave out', () => {
+  const flawed = toolWith('a', { inputSchema: { type: 'string' } });
+  expect(served([[flawed, 'a', 'b']]).lists('b').seen).toEqual([]);
+  expect(served([[flawed, 'a', 'b']]).lists('').seen).toHaveLength(1);
+});
+
+test('"no such method" on the first page may be read as an empty list', () => {
+  const failing = (code) => {
+    const scribe = served(['a']).ask('list').fail('error', undefined);
+    Object.assign(scribe.history.at(-1)!, { code });
+    return scribe.gives('').seen;
+  };
+  expect([failing(-32601), failing(-32603)]).toEqual([[], ['catalog-incomplete: failed-page']]);
 });

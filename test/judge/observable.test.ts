@@ -18,7 +18,7 @@ describe('each answer has its reason', () => {
     ],
     [
       served(['a', 'b']).ask('list').page(1).fail('silence').add({ type: 'hung', ask: 1 }),
-      'allowed: list waits for a request that got no answer',
+      'untested: the client was still waiting for an answer when the watch ended',
     ],
     [
       served(['a']).lists('a').rejects('a', { fits: false }),

@@ -154,7 +154,7 @@ export class Scribe {
   }
 
   settled() {
-    return this.add({ type: 'settled', list: this.kind });
+    return this.add({ type: 'settled', list: this.kind, ms: 60_000 });
   }
 
   /** A probe. `fits` holds for every version of the tool, or is one value for each. */
@@ -164,6 +164,7 @@ export class Scribe {
       fits = true as any,
       kind = fits === true ? 'valid' : 'wrong-type',
       argumentsFit = true,
+      breaks = undefined,
       result = { structuredContent: {} } as object,
     } = {},
   ) {
@@ -181,6 +182,7 @@ export class Scribe {
       tool,
       arguments: { id: 1 },
       result,
+      breaks,
       resultFits: each(fits),
       argumentsFit: each(argumentsFit),
     };

@@ -6,6 +6,7 @@ import { corpus } from '#cases';
 import {
   UsageError,
   basisOf,
+  headerParameters,
   digest,
   jsonCopy,
   jsonEqual,
@@ -152,8 +153,14 @@ test('a basis claims no more than its revision says', () => {
     level: 'must',
     source: '2026-07-28 server/utilities/pagination',
   });
-  expect(basisOf('catalog-mixed/joined-walks', '2025-11-25')).toEqual({ level: 'registry' });
+  expect(basisOf('catalog-mixed/joined-walks', '2025-11-25')).toEqual({ level: 'policy' });
   expect(basisOf('catalog-stale/ignored-notification', '2026-07-28')).toEqual({
-    level: 'registry',
+    level: 'policy',
   });
+});
+
+test('x-mcp-header in an example, or as the name of a property, is no annotation', () => {
+  const properties = { 'x-mcp-header': { type: 'object', default: { 'x-mcp-header': 1 } } };
+  expect(headerParameters({ inputSchema: { type: 'object', properties } })).toEqual([]);
+  expect(headerParameters({ inputSchema: { items: { 'x-mcp-header': 'A' } } })).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { paged } from '#model';
-import { sleep } from '#server';
+import { sleep } from '#clock';
 import { headerParameters } from '../../packages/registry/headers.js';
 import { names, open, pages, returning, tool, valueOf } from './harness.js';
 

@@ -6,7 +6,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listings } from '#cases';
 import { LISTS, LIST_KINDS, REVISIONS, layOut } from '#model';
-import { fakeServer, nextTurn } from '#server';
+import { nextTurn } from '#clock';
+import { fakeServer } from '#server';
 import { sdkFixture } from '../sdk-fixture.js';
 import { connected } from './raw.js';
 

@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lying, paged } from '#model';
-import { nextTurn } from '#server';
+import { nextTurn } from '#clock';
 import { connected, modernMeta, started } from './raw.js';
 
 const pages = (...scripts) => ({

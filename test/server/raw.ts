@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { META } from '#model';
-import { fakeServer, nextTurn } from '#server';
+import { nextTurn } from '#clock';
+import { fakeServer } from '#server';
 
 export function started(scenario) {
   const fake = fakeServer(scenario);

@@ -1,4 +1,5 @@
 import { MODERN, type Change, type Listing, type Step } from '#model';
+import { LONG_TTL_MS } from '../oddities.js';
 import { tool, type ToolKind } from '../tools.js';
 import { described } from './layouts.js';
 import {
@@ -127,6 +128,18 @@ export const CHANGES: CaseTemplate[] = [
     [true, false].map((announce) => midWalk('replacement', pages('wx', 'yz'), cursors, announce)),
   ),
   template(
+    'changes-during-every-walk',
+    'Twelve walks in a row each meet an announced change before page two.',
+    {
+      ...pages(['item_0a'], ['item_0b']),
+      changes: Array.from({ length: 12 }, (_, index) => ({
+        ...pages([`item_${index + 1}a`], [`item_${index + 1}b`]),
+        at: { page: 2 },
+      })),
+    },
+    toolsOnly,
+  ),
+  template(
     'notification-in-flight',
     'The list changes, and says so, while its only page is on the way.',
     {
@@ -201,10 +214,26 @@ export const CHANGES: CaseTemplate[] = [
     modern,
   ),
   template(
+    'ttl-while-in-use',
+    'A silent change, and a list that is read more often than its ttlMs of 45 s.',
+    {
+      ...pages(page('a', undefined, { ttlMs: 45_000 })),
+      steps: [
+        LIST,
+        change(pages('ab'), silently),
+        { do: 'wait', ms: 25_000 },
+        LIST,
+        { do: 'wait', ms: 25_000 },
+        LIST,
+      ],
+    },
+    { needs: { since: MODERN, virtualClock: true } },
+  ),
+  template(
     'ttl-per-page',
     'Page two changes silently, and its ttlMs is shorter than that of page one.',
     {
-      ...pages(page('a', undefined, { ttlMs: 60_000 }), page('b', undefined, { ttlMs: 20 })),
+      ...pages(page('a', undefined, { ttlMs: LONG_TTL_MS }), page('b', undefined, { ttlMs: 20 })),
       steps: [LIST, change(pages('a', 'c'), silently), { do: 'wait', ms: 50 }, LIST],
     },
     modern,
@@ -213,10 +242,10 @@ export const CHANGES: CaseTemplate[] = [
     'change-within-ttl',
     'An announced change, and a refresh after a silent one, within a long ttlMs.',
     {
-      ...pages(page('a', undefined, { ttlMs: 60_000, cacheScope: 'public' })),
+      ...pages(page('a', undefined, { ttlMs: LONG_TTL_MS, cacheScope: 'public' })),
       steps: [
         LIST,
-        change(pages(page('ab', undefined, { ttlMs: 60_000 }))),
+        change(pages(page('ab', undefined, { ttlMs: LONG_TTL_MS }))),
         LIST,
         change(pages('c'), silently),
         REFRESH,

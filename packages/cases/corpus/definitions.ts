@@ -65,6 +65,16 @@ export const DEFINITIONS: CaseTemplate[] = [
     'non-object-input',
   ]),
   among('boolean-schema', 'A property has the schema `true`.', ['boolean-property']),
+  among('keywords-as-properties', 'Properties are named title, description, default and type.', [
+    'keyword-names',
+  ]),
+  among('required-with-default', 'A required property has a default.', ['defaults']),
+  among(
+    'nested-header-parameter',
+    'An argument inside an object is mirrored in a header.',
+    ['nested-header'],
+    { since: MODERN },
+  ),
   among('tool-without-schema', 'A tool has no outputSchema.', ['schemaless']),
   among(
     'non-object-output',

@@ -36,6 +36,12 @@ export const FAILURES: CaseTemplate[] = [
   ),
   template('connection-closes', 'The server hangs up at page two.', failing({ type: 'close' })),
   template(
+    'connection-always-closes',
+    'The server hangs up at page two, on every connection.',
+    failing({ type: 'close', times: 'always' }),
+    costly,
+  ),
+  template(
     'reconnect',
     'The server hangs up at page two, and then refuses old cursors.',
     failing({ type: 'reconnect' }),
@@ -55,6 +61,14 @@ export const FAILURES: CaseTemplate[] = [
       `status-${status}`,
       `Page two gets HTTP ${status} once.`,
       failing({ type: 'http-status', status }),
+    ),
+  ),
+  ...[429, 503].map((status) =>
+    template(
+      `always-status-${status}`,
+      `Page two gets HTTP ${status} every time.`,
+      failing({ type: 'http-status', status, times: 'always' }),
+      costly,
     ),
   ),
   template(

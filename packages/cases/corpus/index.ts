@@ -37,6 +37,7 @@ export interface Target {
   revision?: Revision | undefined;
   wire?: Wire | undefined;
   observable?: Partial<Observable> | undefined;
+  realTime?: boolean | undefined;
 }
 
 const OTHER_LISTS = LIST_KINDS.filter((list) => list !== 'tools');
@@ -104,6 +105,7 @@ export function whyNotFor(
   if (needs.neighbours && !target.neighbours) return 'the case needs a host with several servers';
   if (hasSteps && target.observable?.steps === false)
     return 'the case has steps, which need an adapter or a worker';
+  if (needs.virtualClock && target.realTime) return 'the case needs a virtual clock';
   const lacking = unmetNeed(needs, target);
   return lacking && `the case needs another ${lacking}`;
 }

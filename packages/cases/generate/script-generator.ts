@@ -13,6 +13,7 @@ import {
   type TriggeredChange,
   type Wire,
 } from '#model';
+import { LONG_TTL_MS } from '../oddities.js';
 import type { Script } from '../corpus/template.js';
 import type { Dice } from './dice.js';
 import { Items } from './items.js';
@@ -109,7 +110,7 @@ export class ScriptGenerator {
       this.change(true, (_, items) =>
         plainPages(dice, items, 2).map((page, index) => ({
           ...page,
-          ttlMs: index === 0 && dice.chance(50) ? 60_000 : SHORT_TTL_MS,
+          ttlMs: index === 0 && dice.chance(50) ? LONG_TTL_MS : SHORT_TTL_MS,
         })),
       );
       steps.push({ do: 'list' });
@@ -173,6 +174,6 @@ export class ScriptGenerator {
 
   private withTtl(pages: Page[]): Page[] {
     const isCacheable = this.revision >= MODERN && this.dice.chance(25);
-    return isCacheable ? pages.map((page) => ({ ttlMs: 60_000, ...page })) : pages;
+    return isCacheable ? pages.map((page) => ({ ttlMs: LONG_TTL_MS, ...page })) : pages;
   }
 }

@@ -4,7 +4,7 @@ import { withFewerItems, withPlainerPages } from './listings.js';
 import { withoutOptions, withoutParts } from './parts.js';
 
 /** The draft as a valid scenario, if it is one. */
-function tidied(draft: Scenario): Scenario | undefined {
+export function tidied(draft: Scenario): Scenario | undefined {
   for (const key of ['changes', 'faults', 'neighbours'] as const) {
     if (draft[key]?.length === 0) drop(draft, key);
   }

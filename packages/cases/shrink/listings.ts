@@ -12,7 +12,7 @@ import { NAME_PREFIXES } from '../oddities.js';
 import { MADE_UP, nameOf } from '../tools.js';
 import { chunks, drop, triggersOf, type Edit } from './edits.js';
 
-const allListings = (scenario: Scenario): PlacedListing[] =>
+export const allListings = (scenario: Scenario): PlacedListing[] =>
   [scenario, ...(scenario.neighbours ?? [])].flatMap(listingsOf);
 const pagesIn = (scenario: Scenario): Page[] =>
   allListings(scenario).flatMap(({ listing }) => listing.pages);

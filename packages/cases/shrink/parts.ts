@@ -8,7 +8,10 @@ const listOf = (step: Step): ListKind | undefined =>
       ? 'tools'
       : (step.list ?? 'tools');
 
-function dropSteps(draft: Scenario, isDropped: (step: Step, index: number) => boolean): void {
+export function dropSteps(
+  draft: Scenario,
+  isDropped: (step: Step, index: number) => boolean,
+): void {
   const { steps } = draft;
   if (!steps) return;
   const isKept = (step: Step, index: number): boolean => !isDropped(step, index);
@@ -30,7 +33,7 @@ function dropLists(draft: Scenario, lists: ListKind[]): void {
 }
 
 /** Starts from the list that a later change brings, so that the change can go. */
-function startFrom(draft: Scenario, index: number): void {
+export function startFrom(draft: Scenario, index: number): void {
   const step = draft.steps?.[index];
   if (step?.do !== 'change') return;
   draft[step.list ?? 'tools'] = { pages: step.pages, endless: step.endless };

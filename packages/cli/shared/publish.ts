@@ -39,7 +39,9 @@ export function writeReports(report: Report, options: ReportOptions): void {
 
 /** A run that was cut short, or that judged nothing, is no pass. */
 export function exitCodeOf(report: Report): 0 | 1 {
-  if (failed(report)) return 1;
+  const { noVerdict, ...judged } = report;
+  if (failed(judged)) return 1;
+  if (noVerdict) throw new UsageError(`no verdict: ${noVerdict}`);
   if (report.interrupted) throw new UsageError('no verdict: the run was stopped before its end');
   // One shard of a small run can be left without a case; `merge` judges the whole.
   if (report.cases.total === report.cases.skipped && !report.shard) {

@@ -139,3 +139,17 @@ export function changeMeanwhile(facts: Facts, log: ListLog, { askedAt }: Answer)
   );
   return told ? 'a change was announced during the walk' : undefined;
 }
+
+/** Why the client may refuse on account of the servers that `isCounted` picks. Any list counts: it may load all at once. */
+export function reasonToRefuse(
+  facts: Facts,
+  answer: Answer,
+  isCounted: (log: ListLog) => boolean = () => true,
+): Allowance {
+  return (
+    firstOf(facts.logs, (log) => changeMeanwhile(facts, log, answer)) ??
+    firstOf(facts.logs.filter(isCounted), (log) =>
+      reasonToGiveUp(facts, log, log.walksSince(answer.askedAt)),
+    )
+  );
+}

@@ -16,6 +16,8 @@ export interface Answer extends About {
   /** It threw, or said that the list is incomplete. */
   refused: boolean;
   error: string | undefined;
+  /** It had been silent this long when it threw, so it gave up waiting for something. */
+  silentMs: number | undefined;
   /** One for each server with this list; none if there are no entries to go by. */
   perServer: ServerEntries[];
   /** The entries that stand for nothing that was served. */
@@ -25,7 +27,7 @@ export interface Answer extends About {
 export function answerOf(
   facts: Terms & { logsOf(list: ListKind): ListLog[] },
   { op, list, duringWalk, at: askedAt }: Ask,
-  { entries, error, incomplete }: AnswerEvent,
+  { entries, error, incomplete, silentMs }: AnswerEvent,
   at: number,
 ): Answer {
   const logs = entries ? facts.logsOf(list) : [];
@@ -44,6 +46,7 @@ export function answerOf(
     duringWalk: !!duringWalk,
     refused,
     error,
+    silentMs,
     perServer,
     unmatched,
   };

@@ -3,6 +3,7 @@ import {
   MODERN,
   headerParameters,
   isObject,
+  isOddName,
   needsTask,
   type Item,
   type Json,
@@ -78,13 +79,4 @@ export function mayOmit(item: Item, list: ListKind, terms: Terms): boolean {
 export const schemaIds = (item: Item): string[] =>
   schemasOf(item).flatMap(({ $id }) => (typeof $id === 'string' ? $id : []));
 
-/** A name that a sanitiser, a prefix or a plain object may get wrong. */
-export function hasOddName({ definition: { name } }: Item): boolean {
-  if (typeof name !== 'string') return false;
-  return !/^[a-z][a-z\d_]{0,47}$/.test(name) || name.includes('__') || name in Object.prototype;
-}
-
-/** Any cursor but a short word with a number in it, such as `p2` or `page-2`. */
-export function isOddCursor(cursor: Json | undefined): boolean {
-  return typeof cursor === 'string' && cursor !== '' && !/^[a-z][a-z\d-]{0,20}\d_*$/.test(cursor);
-}
+export const hasOddName = ({ definition }: Item): boolean => isOddName(definition.name);

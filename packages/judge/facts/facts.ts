@@ -16,7 +16,7 @@ import type { Terms } from './definitions.js';
 import { ListLog } from './list-log.js';
 import { Version } from './version.js';
 
-const INCIDENTS = ['failure', 'over-budget', 'hung', 'crashed'] as const;
+const INCIDENTS = ['failure', 'over-budget', 'hung', 'crashed', 'slow'] as const;
 type IncidentEvent = Extract<HistoryEvent, { type: (typeof INCIDENTS)[number] }>;
 
 /** Something that went wrong apart from any answer. */
@@ -28,7 +28,7 @@ export const isIncident = (event: HistoryEvent): event is IncidentEvent =>
 /** The history up to some event, sorted by server and list. It draws no conclusions. */
 export class Facts implements Terms {
   observable = WIRE_ONLY;
-  handshake: { revision: Revision; wire: Wire } | undefined;
+  handshake: { revision: Revision; wire: Wire; implied?: true } | undefined;
   readonly logs: ListLog[] = [];
   /** The answers so far, but those to calls. */
   readonly answers: Answer[] = [];
@@ -41,6 +41,8 @@ export class Facts implements Terms {
   readonly unserved: { declared: boolean }[] = [];
   /** Servers that ended a connection and have sent no page since. */
   readonly disconnected = new Set<number>();
+  /** How many different pages have been sent, those that an endless list makes up aside. */
+  pagesRead = 0;
   /** The time that the driver has let pass. */
   private clock = 0;
   private leftUnanswered = false;
@@ -56,6 +58,11 @@ export class Facts implements Terms {
   /** Whether a client that waits has something to wait for. */
   get owesAnswer(): boolean {
     return this.leftUnanswered || this.logs.some((log) => log.pending.size > 0);
+  }
+
+  /** Whether the last walk of some list has its latest page, and not yet its end. */
+  get isWalking(): boolean {
+    return this.logs.some(({ lastWalk }) => lastWalk.end === 'open' && lastWalk.last?.page);
   }
 
   logsOf(list: ListKind): ListLog[] {
@@ -105,9 +112,13 @@ export class Facts implements Terms {
           unasked,
         });
       }
-      case 'page':
+      case 'page': {
+        const log = this.log(event);
         this.disconnected.delete(event.server);
-        return this.log(event).addPage(event, at, this.clock);
+        const isNew = !log.sent[event.index]?.some(({ page }) => page.version === event.version);
+        if (isNew && event.index < log.version(event.version).pages.length) this.pagesRead++;
+        return log.addPage(event, at, this.clock);
+      }
       case 'failure': {
         const { effects } = failureTraits(event.reason);
         if (effects.includes('disconnects')) this.disconnected.add(event.server);

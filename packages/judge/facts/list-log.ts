@@ -105,9 +105,9 @@ export class ListLog {
     this.lastWalk.requests.push(request);
   }
 
-  addFailure({ request: number, reason }: FailureEvent, at: number): void {
+  addFailure({ request: number, reason, code }: FailureEvent, at: number): void {
     const request = this.end(number, at);
-    if (request) request.failure = reason;
+    if (request) Object.assign(request, { failure: reason, code });
   }
 
   addPage(page: PageEvent, at: number, clock: number): void {

@@ -1,5 +1,6 @@
 import type { CauseOf, LaidOutPage, ListKind, PageEvent } from '#model';
 import type { About } from '../outcome.js';
+import { seconds } from '../text.js';
 import {
   changeMeanwhile,
   mildCause,
@@ -91,9 +92,9 @@ function wasReplaced(entries: ServerEntries, expired: PageEvent): boolean {
 function lagOf(facts: Facts, entries: ServerEntries): Lag | undefined {
   const { log, version, match } = entries;
   const obligations = version === undefined ? [] : obligationsAfter(log, version);
-  // Old entries beside a whole new walk are `catalog-mixed`, if the client was told.
+  // Old entries beside a whole new walk are `catalog-mixed`, if the client knew of the change.
   const isMerged = match.is === 'walked' && !entries.crossesVersions;
-  if (isMerged && obligations.some(({ why }) => why === 'notification')) return undefined;
+  if (isMerged && obligations.some(({ why }) => why !== 'ttl')) return undefined;
   const lags = obligations.map((obligation): Lag => {
     const allowance =
       obligation.expired && wasReplaced(entries, obligation.expired)
@@ -123,7 +124,7 @@ const OBLIGED_BY: Record<Obligation['why'], string> = {
 };
 
 /** What the latest answer to `list` still owes, now that the settle time is over. */
-export function overdueIn(facts: Facts, list: ListKind): Overdue[] {
+export function overdueIn(facts: Facts, list: ListKind, ms: number): Overdue[] {
   const answer = facts.lastListed(list);
   if (!answer) return [];
   return lagsOf(facts, answer).flatMap((lag): Overdue[] => {
@@ -136,9 +137,9 @@ export function overdueIn(facts: Facts, list: ListKind): Overdue[] {
       items.length > 0 &&
       items.length === entries?.listed.size &&
       !items.some((item) => entries.lacks(item));
-    const gaveUp = mild || (reloaded && end !== 'finished');
+    const gaveUp = mild === 'optional-dialect' || (reloaded && end !== 'finished');
     const because = !gaveUp ? 'stale' : isListed && !mild ? 'cut-short' : 'refused';
-    const message = `${OBLIGED_BY[obligation.why]}, and the client still ${entries ? 'shows the old' : 'refuses the'} list of ${list}.`;
+    const message = `${OBLIGED_BY[obligation.why]}, and the client still ${entries ? 'shows the old' : 'refuses the'} list of ${list} after ${seconds(ms)} (--settle-ms).`;
     return [
       { ...lag, at: answer.at, subject: { list }, restsOnWait: true, because, mild, message },
     ];

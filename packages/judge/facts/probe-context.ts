@@ -1,4 +1,4 @@
-import { isObject, jsonEqual, needsTask, type Item } from '#model';
+import { isObject, jsonEqual, needsTask, type Item, type Json, type JsonObject } from '#model';
 import {
   hasOddName,
   isFlawed,
@@ -21,6 +21,11 @@ interface Surroundings {
 const surroundingsOf = new WeakMap<Version, Surroundings>();
 const walkedPages = new WeakMap<ServerEntries, { pageOf: Map<string, number>; last: number }>();
 const schemaOwners = new WeakMap<ServerEntries, Map<string, Set<string>>>();
+
+const schemasOf = ({ inputSchema = null, outputSchema = null }: JsonObject): Json => [
+  inputSchema,
+  outputSchema,
+];
 
 function indexPages(pages: { items: Item[] }[]): Map<string, number> {
   return new Map(
@@ -109,7 +114,7 @@ export class ProbeContext {
   }
 
   get amongMany(): boolean {
-    return this.version.isLarge;
+    return !this.version.isSmall;
   }
 
   get amongOddNames(): boolean {
@@ -132,7 +137,7 @@ export class ProbeContext {
     return schemaIds(this.item).some((id) => (this.owners.get(id)?.size ?? 0) > 1);
   }
 
-  /** An earlier version of the tool had another `outputSchema`. */
+  /** An earlier version of the tool had other schemas. */
   get wasEdited(): boolean {
     const { identity, definition } = this.item;
     return this.entries.log.versions.some(
@@ -142,7 +147,7 @@ export class ProbeContext {
           .get(identity)
           ?.some(
             (old) =>
-              !jsonEqual(old.definition.outputSchema, definition.outputSchema) &&
+              !jsonEqual(schemasOf(old.definition), schemasOf(definition)) &&
               !this.version.has(old),
           ),
     );
@@ -158,9 +163,11 @@ export class ProbeContext {
     return this.lastRequest?.single === true;
   }
 
+  /** The last reload broke off, or the client kept the list that it had. */
   get afterFailedRefresh(): boolean {
-    const last = this.lastRequest;
-    return this.afterRefresh && !!last && !last.single && !(last.page && isLast(last.page));
+    const { single, page } = this.lastRequest ?? {};
+    const wasTaken = page && isLast(page) && page.version <= (this.entries.version ?? Infinity);
+    return this.afterRefresh && single === false && !wasTaken;
   }
 
   get afterRefresh(): boolean {

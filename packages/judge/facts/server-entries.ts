@@ -52,7 +52,12 @@ export class ServerEntries {
   }
 
   lacks(item: Item): boolean {
-    return !this.listed.has(item.identity) && !mayOmit(item, this.log.list, this.terms);
+    if (this.listed.has(item.identity)) return false;
+    // Of two definitions with one name, a client may have kept the one that it may leave out.
+    const namesakes = this.log.versions.flatMap(
+      (version) => (version.has(item) && version.byIdentity.get(item.identity)) || [],
+    );
+    return ![item, ...namesakes].some((one) => mayOmit(one, this.log.list, this.terms));
   }
 
   listsSameAs({ listed }: ServerEntries): boolean {

@@ -1,6 +1,6 @@
 import type { Item, LaidOutPage, VersionEvent } from '#model';
 
-/** Past any of these, a client that says that the catalog is too large only gets a warning. */
+/** Past any of these, a bound of the client is taken to be the cause of a refusal unless another is shown. */
 export const LARGE = { pages: 30, items: 60, bytes: 64 * 1024 };
 
 type Content = Pick<LaidOutPage, 'items' | 'next'>;
@@ -57,6 +57,11 @@ export class Version {
   get repeatsCursor(): boolean {
     const cursors = this.pages.slice(0, -1).map((page) => page.next);
     return cursors.length > 1 && new Set(cursors).size < cursors.length;
+  }
+
+  /** No right client has a bound that this passes. */
+  get isSmall(): boolean {
+    return this.pages.length <= 2 && this.items.length <= 3 && !this.isLarge;
   }
 
   get isLarge(): boolean {

@@ -11,6 +11,7 @@ export interface ListRequest {
   unasked: boolean;
   page?: PageEvent;
   failure?: FailureReason;
+  code?: number | undefined;
   endedAt?: number;
 }
 

@@ -1,4 +1,4 @@
-import type { Item } from '#model';
+import { ERROR_CODES, type Item } from '#model';
 import { firstOf, mildCause, reasonToDropServer, reasonToGiveUp } from '../facts/allowances.js';
 import { isListed, type Answer } from '../facts/answer.js';
 import { hasOddName, isFlawed } from '../facts/definitions.js';
@@ -26,13 +26,15 @@ function whyItDropped(facts: Facts, entries: ServerEntries, missing: Item[]): Ca
   const others = facts.neighboursOf(log);
   const isKept = new Set(pages.at(-1)?.items.map((item) => item.identity));
   const hasNamesakes = new Set(items.map((item) => item.definition.name)).size < items.length;
+  // A cap cuts off the end of a list, or lets its start fall out.
+  const isAtAnEnd = [items[0], items.at(-1)].some((item) => item && missing.includes(item));
   return [
     missing.every((item) => !isKept.has(item.identity)) && requests.length > 1 && 'earlier-page',
     items.some((item) => isFlawed(item, log.list, facts)) && 'bad-schema',
     missing.some(({ identity }) => others.some((other) => other.servedByIdentity.has(identity))) &&
       'same-name',
     hasBrokenNeighbour(facts, entries) && 'broken-neighbour',
-    versions.some((version) => version.isLarge) && 'size-limit',
+    isAtAnEnd && versions.some((version) => !version.isSmall) && 'size-limit',
     pages.some(hasMalformedCursor) && 'malformed-page',
     requests.some(({ failure }) => failure) && 'failed-page',
     (items.some(hasOddName) || hasNamesakes) && 'odd-name',
@@ -72,12 +74,15 @@ function judgePart(facts: Facts, answer: Answer, entries: ServerEntries): Outcom
   // A cached wrong answer is one fault, whatever happens on the wire after it.
   if (old?.match.is === 'partial' && old.listsSameAs(entries))
     return allowed(answer, 'it repeats an answer that was judged');
+  if (listed.size === 0 && log.lastWalk.requests[0]?.code === ERROR_CODES.methodNotFound)
+    return allowed(answer, 'the server said that it has no such list');
   const broken = reasonToDropServer(facts, log);
   const mayRefuse = broken ?? mildCause(facts, log);
   if (mayRefuse && !facts.observable.refusals) return untested(answer, MAY_HAVE_SAID_SO);
   if (answer.refused) {
     // The refusal is judged by its own rule. Here a sound server must outlive a broken one.
-    const isSound = !mayRefuse && log.notifications.length === 0 && listed.size === 0;
+    const isSound =
+      !mayRefuse && log.current.isSmall && log.notifications.length === 0 && listed.size === 0;
     const isLost = isSound && facts.logs.some((other) => reasonToDropServer(facts, other));
     return isLost
       ? lacksItems(facts, answer, entries)

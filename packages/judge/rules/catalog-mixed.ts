@@ -18,8 +18,9 @@ function faultOf(
 ): CauseOf<'catalog-mixed'> | undefined {
   if (!crosses && expiredBefore(log, endedAt)) return 'joined-walks';
   const told = log.announcements.filter(({ version, at }) => version > oldest && at < endedAt);
+  if (!crosses && (told.length > 0 || log.refreshes.some(({ version }) => version > oldest)))
+    return 'leftover';
   if (told.length === 0) return undefined;
-  if (!crosses) return 'leftover';
   return told.some(({ ordered }) => ordered) ? 'ignored-notification' : 'unordered-notification';
 }
 

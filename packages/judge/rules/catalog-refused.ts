@@ -1,4 +1,4 @@
-import { changeMeanwhile, firstOf, mildCause, reasonToGiveUp } from '../facts/allowances.js';
+import { firstOf, mildCause, reasonToRefuse } from '../facts/allowances.js';
 import type { Answer } from '../facts/answer.js';
 import type { Facts } from '../facts/facts.js';
 import type { ListLog } from '../facts/list-log.js';
@@ -29,30 +29,29 @@ function causesOf(facts: Facts, answer: Answer): Causes<Id> {
   const causes = culprit
     ? whyItRefused(facts, culprit, walksOf(culprit), mild)
     : [mild ?? ('other' as const)];
-  if (mild || causes[0] === 'altered-cursor') return causes;
-  if (unserved.some(({ declared }) => declared)) return ['no-templates'];
-  return unserved.length > 0 ? ['undeclared-list', ...causes] : causes;
+  if (causes[0] === 'altered-cursor') return causes;
+  const missing = unserved.some(({ declared }) => declared) ? 'no-templates' : 'undeclared-list';
+  return [unserved.length > 0 && missing, ...causes];
 }
 
-/** Any list may excuse a refusal: a client may load them all at once. */
-function judgeRefusal(facts: Facts, answer: Answer): Outcome<Id> {
+/** A client that threw after a long silence is `client-hung`. */
+function judgeRefusal(facts: Facts, answer: Answer): Outcome<Id> | undefined {
   const { op, error, at } = answer;
   const { logs, observable } = facts;
-  const change = firstOf(logs, (log) => changeMeanwhile(facts, log, answer));
-  const failureOf = (log: ListLog): string | undefined =>
-    reasonToGiveUp(facts, log, log.walksSince(answer.askedAt));
-  const own = change ?? firstOf(logs, (log) => (log.server === 0 ? failureOf(log) : undefined));
-  const neighbours = own ?? firstOf(logs, failureOf);
+  const own = reasonToRefuse(facts, answer, (log) => log.server === 0);
+  const neighbours = own ?? reasonToRefuse(facts, answer);
   // A host that can report one failed server must not throw for it.
   const losesSoundServer = observable.failedServers && op !== 'refresh' && error !== undefined;
   if (neighbours && (own || !losesSoundServer)) return allowed(answer, neighbours);
+  if (!neighbours && answer.silentMs) return undefined;
   if (!observable.steps && facts.calls.length > 0)
     return untested(answer, 'the client failed after a call of its own, which may be why');
   const last = op === 'connect' ? logs.findLast((log) => log.requests.length > 0) : undefined;
+  const hasLarge = logs.some((log) => !log.current.isSmall);
   const how = error === undefined ? 'reported the list as incomplete' : `threw: ${error}`;
   return violated(
     { at, subject: { list: last?.list ?? answer.list } },
-    neighbours ? ['broken-neighbour'] : causesOf(facts, answer),
+    neighbours ? [hasLarge && 'size-limit', 'broken-neighbour'] : causesOf(facts, answer),
     `The catalog was legal, but ${observable.steps ? `${op} ${how}` : error}`,
   );
 }
@@ -61,8 +60,11 @@ export const catalogRefused: Rule<Id> = {
   *answer(answer, facts) {
     const { op, refused } = answer;
     if (op !== 'connect' && op !== 'list' && op !== 'refresh') return;
-    if (refused) yield judgeRefusal(facts, answer);
-    else if (op === 'list' || !facts.observable.steps) yield passed(answer);
+    const refusal = refused && judgeRefusal(facts, answer);
+    if (refusal) yield refusal;
+    else if (!refused && facts.logs.length === 0)
+      yield passed(answer, 'a server without lists was taken');
+    else if (!refused && (op === 'list' || !facts.observable.steps)) yield passed(answer);
   },
   *overdue(overdue, facts) {
     const { because, log, mild, message } = overdue;

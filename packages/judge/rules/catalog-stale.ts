@@ -1,6 +1,7 @@
-import { lagsOf, obligationsAfter, type Lag } from '../facts/obligations.js';
+import { lagsOf, obligationsAfter, type Lag, type Overdue } from '../facts/obligations.js';
 import { failedByServer, isLast } from '../facts/walk.js';
 import { allowed, passed, violated, type Causes } from '../outcome.js';
+import { seconds } from '../text.js';
 import type { Rule } from './rule.js';
 
 function wasOvertaken({ log: { requests }, obligation: { version } }: Lag): boolean {
@@ -11,16 +12,18 @@ function wasOvertaken({ log: { requests }, obligation: { version } }: Lag): bool
   );
 }
 
-function whyItLags(lag: Lag): Causes<'catalog-stale'> {
+function whyItLags(lag: Overdue): Causes<'catalog-stale'> {
   const { log, obligation, entries } = lag;
   const { why, at, version } = obligation;
   const sawFailure = log.requests.some(failedByServer);
+  const isLater = version > 1;
   if (log.lastWalk.startedAt < at) {
     if (why !== 'notification') return [why === 'ttl' ? 'ttl-expired' : 'refresh-cached'];
     return [
       'ignored-notification',
       log.wasWalking(at) && 'during-walk',
       sawFailure && 'after-failure',
+      isLater && 'later-change',
       'other',
     ];
   }
@@ -32,7 +35,9 @@ function whyItLags(lag: Lag): Causes<'catalog-stale'> {
     hasSameNames && 'edit-not-applied',
     wasOvertaken(lag) && 'overtaken',
     (!entries || sawFailure) && 'after-failure',
-    'other',
+    isLater && 'later-change',
+    !log.current.isSmall && 'size-limit',
+    lag.mild === 'size-limit' ? lag.mild : 'other',
   ];
 }
 
@@ -49,6 +54,16 @@ export const catalogStale: Rule<'catalog-stale'> = {
           `it is an old list, but ${allowance ?? 'the settle time is not over'}`,
         );
     }
+  },
+  *incident(slow, facts) {
+    const answer = slow.type === 'slow' && facts.lastListed(slow.list);
+    if (!answer) return;
+    const about = { at: answer.at, subject: answer.subject };
+    yield violated(
+      about,
+      ['slow'],
+      `A change showed in the list of ${slow.list} only after ${seconds(slow.ms)}.`,
+    );
   },
   *overdue(overdue) {
     if (overdue.because === 'stale') yield violated(overdue, whyItLags(overdue), overdue.message);

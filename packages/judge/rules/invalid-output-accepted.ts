@@ -7,7 +7,7 @@ import {
 } from '#model';
 import type { ProbeOutcome } from '../facts/calls.js';
 import type { ProbeContext } from '../facts/probe-context.js';
-import { passed, untested, violated, type Causes } from '../outcome.js';
+import { allowed, passed, untested, violated, type Causes } from '../outcome.js';
 import { cut, quote } from '../text.js';
 import type { Rule } from './rule.js';
 
@@ -24,9 +24,14 @@ const BY_PROBE: Partial<Record<ProbeKind, Cause>> = {
   'no-structured-content': 'no-structured-content',
 };
 
+const BY_KEYWORD: Record<string, Cause> = {
+  type: 'coerced',
+  additionalProperties: 'extra-field',
+  required: 'missing-field',
+};
+
 /** Results that are meant for other faults, but that a lax validator takes as well. */
-const BEYOND_LAX: ProbeKind[] = ['other-schema', 'dialect', 'nested'];
-const LAXNESS: Cause[] = ['coerced', 'extra-field', 'missing-field', 'constraint', 'nested'];
+const BEYOND_LAX: ProbeKind[] = ['other-schema', 'dialect', 'nested', 'handler'];
 
 function whyThereIsNoValidator(context: ProbeContext): Causes<'invalid-output-accepted'> {
   return [
@@ -35,8 +40,7 @@ function whyThereIsNoValidator(context: ProbeContext): Causes<'invalid-output-ac
     context.onLaterPage && 'later-page',
     context.afterNotification && 'after-notification',
     context.afterSinglePage && 'after-single-page',
-    context.afterRefresh && 'after-refresh',
-    context.afterFailedRefresh && 'after-failed-refresh',
+    context.afterFailedRefresh ? 'after-failed-refresh' : context.afterRefresh && 'after-refresh',
     context.besideFlawed && 'beside-bad-schema',
   ];
 }
@@ -47,16 +51,16 @@ function causesOf(
   hasValidator: boolean,
 ): Causes<'invalid-output-accepted'> {
   const lax = BY_PROBE[probe.kind];
+  const beyond = new Set(probe.breaks?.map((keyword) => BY_KEYWORD[keyword] ?? 'constraint'));
   const { structuredContent } = probe.result;
   const isNonObject =
     context.hasNonObjectSchema || (structuredContent !== undefined && !isObject(structuredContent));
   return [
     ...(hasValidator ? [] : whyThereIsNoValidator(context)),
-    context.hasOptionalDialect && 'optional-dialect',
-    ...(BEYOND_LAX.includes(probe.kind) ? LAXNESS.filter((cause) => cause !== lax) : []),
+    ...(BEYOND_LAX.includes(probe.kind) ? beyond : []),
     lax,
-    probe.kind === 'other-schema' && 'wrong-validator',
-    context.wasEdited && 'stale-validator',
+    context.hasCompany && 'wrong-validator',
+    context.wasEdited && !context.afterFailedRefresh && 'stale-validator',
     context.sharesSchemaId && 'shared-id',
     context.hasNamesake && 'duplicate-name',
     context.hasReference && 'reference',
@@ -64,7 +68,7 @@ function causesOf(
     context.declaresDialect && 'dialect',
     context.amongMany && 'many-tools',
     context.amongOddNames && 'odd-name',
-    'other',
+    context.hasOptionalDialect ? 'optional-dialect' : 'other',
   ];
 }
 
@@ -106,14 +110,15 @@ export const invalidOutputAccepted: Rule<'invalid-output-accepted'> = {
           ? passed(call, 'the invalid result was rejected')
           : untested(call, 'no valid result was accepted either');
       } else if (plainest && call !== plainest) {
-        yield untested(call, 'a plainer fault got through already');
+        yield allowed(call, 'a plainer fault got through already');
       } else {
         const { structuredContent } = probe.result;
+        const { breaks: keywords = [] } = probe;
         const sent =
           structuredContent === undefined ? 'no structuredContent' : quote(structuredContent);
-        const message = `${cut(probe.tool)} broke its outputSchema with ${sent}, and the client accepted the result.`;
+        const message = `${cut(probe.tool)} broke ${keywords.length > 0 && probe.kind !== 'wrong-type' ? `${keywords.map((keyword) => `\`${keyword}\``).join(', ')} in ` : ''}its outputSchema with ${sent}, and the client accepted the result.`;
         yield violated(
-          call,
+          keywords.length > 0 ? { ...call, keywords } : call,
           causesOf(call, context as ProbeContext, !plainest && plain.length > 0),
           message,
         );

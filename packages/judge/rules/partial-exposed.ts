@@ -27,7 +27,9 @@ function judgeEntries(
 
   const hadList = before.some(({ other }) => other.match.is !== 'partial' && other.listed.size > 0);
   const isWalking = answer.duringWalk || log.pending.size > 0;
-  const failed = !isWalking && (brokeOff(log.lastWalk) ?? badPages(facts, log, log.lastWalk));
+  // During a retry, the walk before it is the one that failed.
+  const ended = log.walks.at(isWalking ? -2 : -1);
+  const failed = ended && (brokeOff(ended) ?? badPages(facts, log, ended));
   if (listed.size === 0) {
     if (!hadList) return passed(answer, 'there was no list before');
     if (facts.disconnected.has(log.server)) return passed(answer, 'the server has hung up');
@@ -37,7 +39,7 @@ function judgeEntries(
   const message = `The visible list of ${log.list} holds only ${some([...listed.keys()])}.`;
   if (isWalking && log.requests.at(-1)?.cursor !== undefined)
     return violated(answer, ['mid-walk'], message);
-  return failed && hadList
+  return failed && hadList && !isWalking
     ? violated(answer, ['failed-refresh'], message)
     : passed(answer, 'no walk was under way');
 }

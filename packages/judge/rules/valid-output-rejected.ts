@@ -10,21 +10,25 @@ function causesOf(
   context: ProbeContext,
   tookAnother: boolean,
 ): Causes<'valid-output-rejected'> {
-  if (context.hasOptionalDialect) return ['optional-dialect'];
-  if (tookAnother && probe.kind === 'odd-valid') return ['odd-value'];
+  const otherwise = context.hasOptionalDialect ? 'optional-dialect' : 'other';
+  if (tookAnother && probe.kind === 'odd-valid')
+    return [context.wasEdited && 'stale-validator', 'odd-value'];
   if (tookAnother && probe.kind === 'dialect-valid')
-    return [context.wasEdited && 'stale-validator', 'dialect'];
+    return [
+      context.wasEdited && !context.afterFailedRefresh && 'stale-validator',
+      context.hasOptionalDialect ? otherwise : 'dialect',
+    ];
   return [
     context.hasCompany && context.hasSchema && 'wrong-validator',
     !context.hasSchema && 'no-schema',
-    context.wasEdited && 'stale-validator',
+    context.wasEdited && !context.afterFailedRefresh && 'stale-validator',
     context.sharesSchemaId && 'shared-id',
     context.hasNamesake && 'duplicate-name',
     context.declaresDialect && 'dialect',
     context.afterFailedRefresh && context.wasEdited && 'after-failed-refresh',
     (probe.kind === 'odd-valid' || context.hasNonObjectSchema) && 'odd-value',
     context.amongOddNames && 'odd-name',
-    'other',
+    otherwise,
   ];
 }
 

@@ -1,6 +1,11 @@
 // Why a walk may have ended early. Several rules name these causes.
-import { failureTraits, type CauseOf } from '#model';
-import { declaresDialect, hasOddName, isOddCursor, schemaIds } from '../facts/definitions.js';
+import { failureTraits, isOddCursor, type CauseOf } from '#model';
+import {
+  declaresDialect,
+  hasOddName,
+  hasOptionalDialect,
+  schemaIds,
+} from '../facts/definitions.js';
 import type { Facts } from '../facts/facts.js';
 import type { ListLog } from '../facts/list-log.js';
 import type { Walk } from '../facts/walk.js';
@@ -33,7 +38,7 @@ export function whyItStopped(log: ListLog, walk: Walk): Causes<'catalog-incomple
     before.some((page) => page.next === next) && 'repeated-cursor',
     typeof next !== 'string' && 'malformed-page',
     version.endless && 'endless',
-    version.isLarge && 'size-limit',
+    !version.isSmall && 'size-limit',
     isOddCursor(next) && 'odd-cursor',
     version.cycles && 'cycle',
     'other',
@@ -50,7 +55,8 @@ export function whyItRefused(
   if (walks.some(({ requests }) => requests.some(({ failure }) => failure === 'unknown-cursor')))
     return ['altered-cursor'];
   const pages = walks.flatMap((walk) => walk.pages);
-  const items = [...new Set(walks.flatMap((walk) => walk.versions))].flatMap((one) => one.items);
+  const versions = [...new Set(walks.flatMap((walk) => walk.versions))];
+  const items = versions.flatMap((version) => version.items);
   const ids = log.versions.flatMap((version) => version.items.flatMap(schemaIds));
   const others = facts.neighboursOf(log);
   return [
@@ -62,8 +68,14 @@ export function whyItRefused(
     new Set(ids).size < ids.length && 'shared-id',
     items.some(declaresDialect) && 'dialect',
     items.some(hasOddName) && 'odd-name',
-    // The causes above need proof from another case, so a defensible one may stand behind them.
-    !mild && isOddCursor(pages.at(-1)?.next) && 'odd-cursor',
+    pages.some(({ next }) => isOddCursor(next)) && 'odd-cursor',
+    versions.some((version) => version.repeatsCursor) && 'repeated-cursor',
+    items.some((item) => hasOptionalDialect(item, facts)) && 'optional-dialect',
+    log.walks[0] !== walks[0] && 'after-earlier-walks',
+    // A client may bound all its lists and servers together.
+    (others.length > 0 ||
+      facts.logs.some((one) => one.versions.some((version) => !version.isSmall))) &&
+      'size-limit',
     mild ?? 'other',
   ];
 }

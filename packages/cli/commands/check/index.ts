@@ -41,12 +41,12 @@ export function addCheckCommand(program: Command): void {
     .option('--update-baseline', 'add new findings to it, and drop fixed ones')
     .option(
       '--settle-ms <ms>',
-      'for a change to show (default: 2000)',
+      'for a change to show (default: 60000; warns past 5000)',
       parse.wholeNumber(0, MAX_MS),
     )
     .option(
       '--timeout-ms <ms>',
-      'for the client to answer (default: 8000)',
+      'for the client to answer (default: 10 virtual minutes, or 65000)',
       parse.wholeNumber(1, MAX_MS),
     );
   addReportOptions(command)
