@@ -22,6 +22,7 @@ export interface Sdk {
   Client: new (info: { name: string; version: string }, options?: any) => SdkClient;
   StdioClientTransport?: new (server: any) => unknown;
   StreamableHTTPClientTransport?: new (url: URL, options?: any) => unknown;
+  SSEClientTransport?: new (url: URL, options?: any) => unknown;
   version?: string;
 }
 
@@ -80,7 +81,7 @@ async function importFrom({ folder, manifest }: Installed, subpath: string): Pro
 }
 
 const MODULES: Record<Generation, string[]> = {
-  v1: ['./client/index.js', './client/stdio.js', './client/streamableHttp.js'],
+  v1: ['./client/index.js', './client/stdio.js', './client/streamableHttp.js', './client/sse.js'],
   v2: ['.', './stdio'],
 };
 
@@ -110,10 +111,17 @@ export async function loadSdk(
   if (!generation) {
     throw new UsageError(`${installed.folder} holds ${name}, not ${official.join(' or ')}`);
   }
-  const modules = await Promise.all(MODULES[generation].map((path) => importFrom(installed, path)));
-  const { Client, StdioClientTransport, StreamableHTTPClientTransport } = Object.assign(
-    {},
-    ...modules,
-  ) as Required<Sdk>;
-  return { generation, version, Client, StdioClientTransport, StreamableHTTPClientTransport };
+  const modules: object[] = [];
+  // One at a time: Jest's loader fails on two imports at once that share a module.
+  for (const path of MODULES[generation]) modules.push(await importFrom(installed, path));
+  const { Client, StdioClientTransport, StreamableHTTPClientTransport, SSEClientTransport } =
+    Object.assign({}, ...modules) as Required<Sdk>;
+  return {
+    generation,
+    version,
+    Client,
+    StdioClientTransport,
+    StreamableHTTPClientTransport,
+    SSEClientTransport,
+  };
 }

@@ -23,6 +23,7 @@ export const LIST_METHODS = {
 const TRANSPORTS = {
   http: 'StreamableHTTPClientTransport',
   stdio: 'StdioClientTransport',
+  sse: 'SSEClientTransport',
 } as const;
 
 const CLIENT_INFO = { name: 'pagewalk', version: '1' };
@@ -97,6 +98,12 @@ async function connectOrClose(client: SdkClient, transport: unknown): Promise<vo
   }
 }
 
+/** The SDK gives every POST one signal, and on a long walk Node warns of each new listener on it. */
+const fetchQuietly: typeof fetch = (input, init) =>
+  init?.method === 'POST' && init.signal
+    ? fetch(input, { ...init, signal: AbortSignal.any([init.signal]) })
+    : fetch(input, init);
+
 /**
  * The SDK opens its legacy notification stream in the background. Waiting for it takes the race
  * out of whether the client hears the first change.
@@ -104,11 +111,7 @@ async function connectOrClose(client: SdkClient, transport: unknown): Promise<vo
 export async function connectHttp(sdk: Sdk, client: SdkClient, url: string): Promise<void> {
   let stream: Promise<unknown> | undefined;
   const watchedFetch: typeof fetch = (input, init) => {
-    // The SDK gives every POST one signal, and on a long walk Node warns of each new listener on it.
-    if (init?.method === 'POST' && init.signal) {
-      return fetch(input, { ...init, signal: AbortSignal.any([init.signal]) });
-    }
-    const response = fetch(input, init);
+    const response = fetchQuietly(input, init);
     if (init?.method === 'GET') stream ??= response.catch(() => undefined);
     return response;
   };
@@ -124,6 +127,11 @@ export async function connectStdio(sdk: Sdk, client: SdkClient, command: object)
   await connectOrClose(client, new Transport(command));
 }
 
+async function connectSse(sdk: Sdk, client: SdkClient, url: string): Promise<void> {
+  const Transport = sdk.SSEClientTransport as Required<Sdk>[typeof TRANSPORTS.sse];
+  await connectOrClose(client, new Transport(new URL(url), { fetch: fetchQuietly }));
+}
+
 export async function connectOver(
   sdk: Sdk,
   client: SdkClient,
@@ -131,6 +139,7 @@ export async function connectOver(
   wire: Wire = 'memory',
 ): Promise<void> {
   if (wire === 'http') await connectHttp(sdk, client, await server.url());
+  else if (wire === 'sse') await connectSse(sdk, client, await server.sse());
   else if (wire === 'stdio') await connectStdio(sdk, client, await server.stdio());
   else await connectOrClose(client, server.transport());
 }

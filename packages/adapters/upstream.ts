@@ -1,11 +1,14 @@
 import type { Endpoint } from '#model';
 
-/** Both ways in which another process can reach a fake server. */
+/** The ways in which another process can reach a fake server. */
 export interface Upstream {
+  /** Streamable HTTP. */
   url: string;
+  /** HTTP+SSE, the transport of 2024-11-05. */
+  sse: string;
   stdio: { command: string; args: string[] };
 }
 
 export async function upstreamOf(endpoint: Endpoint): Promise<Upstream> {
-  return { url: await endpoint.url(), stdio: await endpoint.stdio() };
+  return { url: await endpoint.url(), sse: await endpoint.sse(), stdio: await endpoint.stdio() };
 }

@@ -70,11 +70,14 @@ export class Clock {
     return this.applies ? context.run(this.#case, work) : work();
   }
 
-  sleep(ms: number): Promise<void> {
-    if (!this.isVirtual) return sleep(ms);
-    return new Promise((resolve) =>
-      this.#ownTimers.add(new Timer(this.#case.timeline, resolve, ms)),
-    );
+  /** Once `signal` aborts, it never resolves and holds no timer. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    if (!this.isVirtual) return sleep(ms, signal);
+    return new Promise((resolve) => {
+      const timer = new Timer(this.#case.timeline, resolve, ms);
+      this.#ownTimers.add(timer);
+      signal?.addEventListener('abort', () => timer.close());
+    });
   }
 
   /** Resolves when nothing can happen without time passing. `first` goes ahead of others that wait. */

@@ -54,6 +54,7 @@ export class CaseServers {
         if (version.list === 'tools') this.noteUncompilable(version.pages);
       });
       server.pauseFramesWith(() => clock.still(true));
+      server.sleepWith((ms, signal) => clock.sleep(ms, signal));
       if (options.fullBounds)
         server.stretch(FULL_BOUNDS.requests, FULL_BOUNDS.itemsPerPage, (reply) =>
           this.delay(reply),
@@ -66,10 +67,12 @@ export class CaseServers {
   /** What the adapter gets: the wires, and nothing else of the servers. */
   get endpoints(): Endpoint[] {
     const { clock } = this;
+    const served = (start: () => Promise<string>): Promise<string> =>
+      clock.isVirtual ? clock.serve(() => start().then(warmUpFetch)) : start();
     return this.all.map((server) => ({
       transport: () => server.transport(),
-      url: () =>
-        clock.isVirtual ? clock.serve(() => server.url().then(warmUpFetch)) : server.url(),
+      url: () => served(() => server.url()),
+      sse: () => served(() => server.sse()),
       stdio() {
         // The relay is a process of its own.
         clock.release();

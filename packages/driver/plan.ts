@@ -10,6 +10,7 @@ import {
 import {
   UsageError,
   parseScenario,
+  unjudgeablePart,
   type BaselineEntry,
   type CheckPlan,
   type Revision,
@@ -68,6 +69,8 @@ export function readPlan(
     if (typeof given === 'string')
       return whole.find(({ name }) => name === given) ?? namedCase(given);
     const scenario = parseScenario(given, `scenarios[${index}]`);
+    const problem = [scenario, ...(scenario.neighbours ?? [])].map(unjudgeablePart).find(Boolean);
+    if (problem) throw new UsageError(`scenarios[${index}]: ${problem}; play it with fakeServer()`);
     return { name: scenario.name ?? `scenario ${index + 1}`, scenario: () => scenario };
   });
   const { runs, withCorpus } = extentOf(plan);

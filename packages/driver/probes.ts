@@ -3,8 +3,8 @@ import {
   BoundedCache,
   INVALID_KINDS,
   isObject,
+  scriptedResults,
   type Item,
-  type JsonObject,
   type Probe,
   type ProbeKind,
   type ServerScript,
@@ -146,7 +146,7 @@ export class ProbeMaker {
       );
     }
     const { handlers = {} } = this.scripts[log.server] ?? {};
-    const scripted = Object.hasOwn(handlers, tool) ? [handlers[tool] as JsonObject] : [];
+    const scripted = Object.hasOwn(handlers, tool) ? scriptedResults(handlers[tool]) : [];
     const resultsOf = resultsFor(
       own,
       [...editions, ...this.neighbourOf(index)].filter((rival) => rival.key !== key),

@@ -10,6 +10,10 @@ export {
   marked,
   paged,
   problemsOf,
+  rpcError,
+  type Action,
+  type Framing,
+  type ReceivedEvent,
   type Problem,
   type Change,
   type CheckPlan,
@@ -38,5 +42,17 @@ export {
   type Wire,
 } from '#model';
 export { renderFinding, renderHtml, renderJson, renderJunit, renderTerminal } from '#report';
-export { fakeServer, type FakeServer, type Hold } from '#server';
+export {
+  fakeServer,
+  type FakeServer,
+  type FakeServerOptions,
+  type HandlerContext,
+  type Handlers,
+  type Hold,
+  type PromptResult,
+  type RequestHold,
+  type ResourceResult,
+  type ToolCall,
+  type ToolResult,
+} from '#server';
 export { check, createChecker, type CheckOptions, type ClientChecker } from './check.js';

@@ -28,6 +28,8 @@ export interface Endpoint {
   transport(): Transport;
   /** Streamable HTTP on 127.0.0.1. */
   url(): Promise<string>;
+  /** HTTP+SSE, the transport of 2024-11-05, on 127.0.0.1. */
+  sse(): Promise<string>;
   /** A command that speaks MCP on its stdin and stdout. */
   stdio(): Promise<{ command: string; args: string[] }>;
 }

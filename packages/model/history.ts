@@ -17,6 +17,13 @@ export type ServerEvent =
   | FailureEvent
   | NotificationEvent
   | CallEvent
+  | ReceivedEvent
+  | SentEvent
+  | AnsweredEvent
+  /** The client withdrew a request that was still in flight. */
+  | { type: 'cancelled'; server: number; id: string | number; method: string; reason?: string }
+  /** The server ended every connection. The versions that it came back with follow. */
+  | { type: 'restarted'; server: number }
   /** `implied`: the client sent a request of an older revision without any handshake. */
   | { type: 'handshake'; server: number; revision: Revision; wire: Wire; implied?: true }
   | { type: 'identity-changed'; server: number }
@@ -86,6 +93,44 @@ export interface CallEvent {
   /** Metadata of the tool that the call ignored. The server refused it. */
   lacks?: 'task' | 'header';
   asTask?: true;
+}
+
+/**
+ * A request or notification as the client sent it. `JSON.stringify` leaves out the values of all
+ * headers and `_meta` fields that may be credentials. Under the driver there are no such events,
+ * since a client that pings would never count as silent.
+ */
+export interface ReceivedEvent {
+  type: 'received';
+  server: number;
+  /** The JSON-RPC method, or `GET` or `DELETE` for an HTTP request without a message. */
+  method: string;
+  /** A notification has none. */
+  id?: string | number;
+  /** With its `_meta`. */
+  params: JsonObject;
+  /** Over HTTP, by their names in lower case. */
+  headers?: Record<string, string>;
+}
+
+/** A notification or request of the server's own. */
+export interface SentEvent {
+  type: 'sent';
+  server: number;
+  method: string;
+  /** A notification has none. */
+  id?: string;
+  params?: JsonObject;
+}
+
+/** The client answered the request that was sent with this `id`. */
+export interface AnsweredEvent {
+  type: 'answered';
+  server: number;
+  method: string;
+  id: string;
+  result?: Json;
+  error?: Json;
 }
 
 export type DriverEvent =

@@ -1,3 +1,4 @@
+export * from './actions.js';
 export * from './adapter.js';
 export * from './builder.js';
 export * from './built-in-clients.js';
@@ -12,6 +13,7 @@ export * from './errors.js';
 export * from './explain.js';
 export * from './faults.js';
 export * from './features.js';
+export * from './handlers.js';
 export * from './history.js';
 export * from './json.js';
 export * from './needs.js';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { FAULT_TYPES } from './faults.js';
 import { isObject } from './json.js';
-import { LIST_KINDS, REVISIONS } from './protocol.js';
+import { LIST_KINDS, LOG_LEVELS, REVISIONS } from './protocol.js';
 
 export const FORMAT_VERSION = 1;
 
@@ -94,16 +94,19 @@ const triggeredChange = v.strictObject({
   }),
 });
 
+/** Default: 1. */
+const times = v.optional(v.union([count, v.literal('always')]));
+const status = between(400, 599);
+
 const fault = v.strictObject({
   list,
   type: v.picklist(FAULT_TYPES),
   at: v.strictObject(point),
-  /** Default: 1. */
-  times: v.optional(v.union([count, v.literal('always')])),
+  times,
   /** For `error`: the JSON-RPC code. Default: -32603. */
   code: v.optional(v.pipe(v.number(), v.integer())),
   /** For `http-status`. Default: 503. */
-  status: v.optional(between(400, 599)),
+  status: v.optional(status),
   /** For `malformed`: the result to send. Default: the page with a string in place of its items. */
   result: v.optional(object),
   /** For `silence` and `drop-stream`: how long a client on real time is watched. Default: 1000. */
@@ -127,21 +130,130 @@ const step = v.variant('do', [
   v.strictObject({ do: v.literal('wait'), ms: v.optional(milliseconds) }),
 ]);
 
+export const errorReplySchema = v.strictObject({
+  $error: v.strictObject({
+    code: v.pipe(v.number(), v.integer()),
+    message: v.string(),
+    data: v.optional(v.unknown()),
+  }),
+});
+const result = v.union([v.string(), object], 'expected an object or a string');
+const replySchema = v.lazy((input) =>
+  isObject(input) && '$error' in input ? errorReplySchema : result,
+);
+const sequence = v.pipe(v.array(replySchema), v.nonEmpty('expected at least one reply'));
+const eitherHandler = v.union([replySchema, sequence]);
+/** One reply, or one for each request in turn, of which the last repeats. */
+const handler = v.lazy((input) => {
+  if (input === undefined) return eitherHandler;
+  return Array.isArray(input) ? sequence : replySchema;
+});
+const handlerTable = v.optional(v.record(v.string(), handler));
+
+export const handlersSchema = v.strictObject({
+  /** By tool name: the call's result, sent as given. */
+  handlers: handlerTable,
+  /** By prompt name: the result of `prompts/get`. */
+  promptHandlers: handlerTable,
+  /** By URI or template: the result of `resources/read`, or its one `{ text }` or `{ blob }`. */
+  resourceHandlers: handlerTable,
+  /** By JSON-RPC method: its result, in place of whatever the server would answer. */
+  methods: handlerTable,
+});
+
+const serverInfo = v.optional(v.looseObject({ name: v.string(), version: v.string() }));
+
+/** What a server comes back with. What is left out stays as it was. */
+export const restartSchema = v.strictObject({ ...lists, serverInfo });
+
+/** Which request is meant: one of `tool`, `prompt`, `resource`, `method` and `page`. */
+export const pointSchema = v.strictObject({
+  tool: text,
+  prompt: text,
+  /** A URI. */
+  resource: text,
+  method: text,
+  list,
+  page: v.optional(count),
+  step: point.step,
+});
+
+const httpHeaders = v.record(
+  v.pipe(v.string(), v.regex(/^[\w!#$%&'*+.^`|~-]+$/, 'expected the name of a header')),
+  v.pipe(v.string(), v.regex(/^[\t -~]*$/, 'expected printable ASCII')),
+);
+const ownMessage = { method: v.string(), params: v.optional(object) };
+
+const action = v.variant('do', [
+  v.strictObject({ do: v.literal('wait'), ms: milliseconds }),
+  /** Lets this many other replies (default: 1) go first, but waits at most `ms` (default: 100). */
+  v.strictObject({
+    do: v.literal('reorder'),
+    replies: v.optional(count),
+    ms: v.optional(milliseconds),
+  }),
+  v.strictObject({
+    do: v.literal('progress'),
+    progress: v.number(),
+    total: v.optional(v.number()),
+    message: text,
+  }),
+  v.strictObject({
+    do: v.literal('log'),
+    level: v.picklist(LOG_LEVELS),
+    data: v.unknown(),
+    logger: text,
+  }),
+  v.strictObject({ do: v.literal('notify'), ...ownMessage }),
+  /** Waits for the client's answer, unless `wait` is `false`. */
+  v.strictObject({ do: v.literal('request'), ...ownMessage, wait: flag }),
+  v.strictObject({ do: v.picklist(['close', 'silence', 'close-stream']) }),
+  v.strictObject({ do: v.literal('http-status'), status, headers: v.optional(httpHeaders) }),
+  v.strictObject({ do: v.literal('restart'), ...restartSchema.entries }),
+]);
+
+const framing = v.strictObject({
+  /** What ends a line of an event stream. Default: `lf`. */
+  newline: v.optional(v.picklist(['lf', 'crlf', 'cr'])),
+  /** Comment lines before and inside each event. */
+  comments: flag,
+  /** The JSON of each event takes several `data` lines. */
+  multiline: flag,
+  /** No `event: message` line, and no space after a colon. */
+  terse: flag,
+  /** Each event stream starts with a byte-order mark. */
+  bom: flag,
+  /** Each stream starts with an event that has an id and no data. */
+  priming: flag,
+  /** Events have ids, and a GET with `Last-Event-ID` gets those that came after. */
+  resumable: flag,
+  /** The `retry` field, sent at the start of each stream. */
+  retryMs: v.optional(milliseconds),
+  /** Messages that follow each other at once are written as one chunk, on stdio too. */
+  coalesce: flag,
+});
+
 const server = v.strictObject({
   ...lists,
-  /** By tool name: the call's result, sent as given. */
-  handlers: v.optional(v.record(v.string(), object)),
+  ...handlersSchema.entries,
+  /** What the server does between the arrival of a request and its reply. */
+  onRequest: v.optional(
+    v.array(v.strictObject({ at: pointSchema, times, actions: v.array(action) })),
+  ),
   changes: v.optional(v.array(triggeredChange)),
   faults: v.optional(v.array(fault)),
   /** The only revision that the server speaks. Default: the client chooses. */
   revision: v.optional(v.picklist(REVISIONS)),
-  serverInfo: v.optional(v.looseObject({ name: v.string(), version: v.string() })),
+  serverInfo,
+  instructions: text,
   /** Default: the capabilities of the scenario's lists, each with `listChanged`. */
   capabilities: v.optional(object),
   /** By bearer token: the lists that it sees over HTTP. Cursors are then bound to their token. */
   authorizations: v.optional(v.record(v.string(), v.strictObject(lists))),
-  /** How HTTP replies travel. Default: `json`. */
+  /** How HTTP replies travel. Default: `json`, or `sse` if there is a `framing`. */
   replies: v.optional(v.picklist(['json', 'sse'])),
+  /** How messages are spelt on the wire. Each way is legal. */
+  framing: v.optional(framing),
   /** On HTTP and stdio, writes each frame in two parts, cut inside a character if it has one. */
   splitFrames: flag,
   /** Requests of one kind per step. Default: 2,500 plus ten for each scripted page. */
@@ -168,5 +280,11 @@ export type ItemScript = v.InferInput<typeof item>;
 export type Change = v.InferInput<typeof changeSchema>;
 export type TriggeredChange = v.InferInput<typeof triggeredChange>;
 export type Fault = v.InferInput<typeof fault>;
+export type ErrorReply = v.InferInput<typeof errorReplySchema>;
+export type ScriptedHandler = v.InferInput<typeof handler>;
+export type Restart = v.InferInput<typeof restartSchema>;
+export type Point = v.InferInput<typeof pointSchema>;
+export type Action = v.InferInput<typeof action>;
+export type Framing = v.InferInput<typeof framing>;
 export type Step = v.InferInput<typeof step>;
 export type ProbeKind = (typeof PROBE_KINDS)[number];

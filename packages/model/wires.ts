@@ -12,6 +12,8 @@ export const WIRE_TRAITS = {
   memory: { carriesBytes: false, hasHeaders: false, notifiesApart: false },
   http: { carriesBytes: true, hasHeaders: true, notifiesApart: true },
   stdio: { carriesBytes: true, hasHeaders: false, notifiesApart: false },
+  /** HTTP+SSE of 2024-11-05. As on stdio, all that the server says is on one stream. */
+  sse: { carriesBytes: true, hasHeaders: false, notifiesApart: false },
 } satisfies Record<string, WireTraits>;
 
 export type Wire = keyof typeof WIRE_TRAITS;

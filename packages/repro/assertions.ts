@@ -2,7 +2,7 @@ import { headerParameters, type Item, type RuleId, type Subject } from '#model';
 import { valuesOf } from '#values';
 import { literal } from './code.js';
 import { callsOf, refuse, type Recording } from './recording.js';
-import { WIRE_CODE } from './wires.js';
+import { wireCode } from './wires.js';
 
 /**
  * The condition under which the fault is there, as code for the places where it is checked. It
@@ -70,7 +70,7 @@ const lacksMetadata = onCall(({ items, arguments: args }, { client }) => {
   const headers = (headerParameters(items.at(-1)?.definition ?? {}) ?? [])
     .filter(({ path }) => path.reduce<unknown>((at, key) => Object(at)[key], args) !== undefined)
     .map(({ header }) => `mcp-param-${header.toLowerCase()}`);
-  const mirrors = WIRE_CODE[client.wire].hasHeaders && headers.length > 0;
+  const mirrors = wireCode(client.wire).hasHeaders && headers.length > 0;
   const lacks = mirrors
     ? `${literal(headers)}.some((name) => !(name in last.headers))`
     : '!last.params.task';
@@ -89,7 +89,7 @@ export const ASSERTIONS: Record<RuleId, (recording: Recording) => Assertion> = {
   'catalog-phantom': () => ({ listed: 'hasPhantom(outcome)', meetsAnother: true }),
   'catalog-mixed'({ finding, client }) {
     const races =
-      WIRE_CODE[client.wire].unordered &&
+      wireCode(client.wire).unordered &&
       finding.scenario.changes?.some(({ announce }) => announce !== false);
     return races
       ? refuse(finding, 'it rests on a race between two HTTP streams')

@@ -1,7 +1,7 @@
 import { LISTS, LIST_KINDS, MODERN, type ListKind, type Report } from '#model';
 import { lines, literal, type Code } from './code.js';
 import type { Recording } from './recording.js';
-import { WIRE_CODE } from './wires.js';
+import { wireCode } from './wires.js';
 
 /** A built-in client, as its name in the report describes it. */
 export interface Sdk {
@@ -26,7 +26,7 @@ export function sdkOf({ name, revision }: Report['client']): Sdk | undefined {
 }
 
 export function sdkImports(sdk: Sdk, { wire }: Report['client']): Code {
-  const all = [{ name: 'Client', v1: '/client/index.js', v2: '' }, WIRE_CODE[wire].imports];
+  const all = [{ name: 'Client', v1: '/client/index.js', v2: '' }, wireCode(wire).imports];
   return all.map(
     (one) => one && `import { ${one.name} } from '${sdk.package}${sdk.isV1 ? one.v1 : one.v2}';`,
   );
@@ -48,7 +48,7 @@ const usedIn = (steps: string, table: Record<string, string>): [string, string][
 /** The body of `connect` for any other client. */
 function placeholder({ client, servers }: Recording, steps: string): Code {
   return [
-    `// PUT YOUR CLIENT HERE. Connect it to ${WIRE_CODE[client.wire].description},`,
+    `// PUT YOUR CLIENT HERE. Connect it to ${wireCode(client.wire).description},`,
     `// ${servers.length > 1 ? 'and likewise to each of the neighbours, ' : ''}and return an object with:`,
     ...usedIn(steps, OPERATIONS).map(([, description]) => `//   ${description}`),
     "stop(2, 'Put your client in connect(), near the top of this file.');",
@@ -90,7 +90,7 @@ function sdkConnect({ client, script, isPlain }: Recording, sdk: Sdk, steps: str
   };
   return [
     `const sdk = new Client({ name: 'repro', version: '1.0.0' }${options.length > 0 ? `, { ${options.join(', ')} }` : ''});`,
-    `await sdk.connect(${WIRE_CODE[client.wire].transport});`,
+    `await sdk.connect(${wireCode(client.wire).transport});`,
     sdk.isV1 &&
       `const fetchPage = (kind, cursor) => ${method}(cursor === undefined ? undefined : { cursor });`,
     reloads && 'const reload = reloader(sdk.transport, fetchPage);',

@@ -2,7 +2,7 @@ import { LISTS, META, MODERN } from '#model';
 import type { Finding, Json, JsonObject, Report, Scenario, Step, VersionEvent } from '#model';
 import { ServerState, openSession, receive, type Exchange } from '#server';
 import type { Reply } from './program/types.mjs';
-import { WIRE_CODE } from './wires.js';
+import { wireCode } from './wires.js';
 
 export type Request = { method: string; cursor?: Json; name?: string };
 /** What moves a server on: a request, or the start of a step, counted from 1. */
@@ -49,7 +49,7 @@ export function startRecorder(source: Source, inputs: Input[]): Recorder {
     else if (last?.[1] === message) last[2] = Number(last[2]) + 1;
     else effect('notify', message, 1);
   }
-  const { effects, hasHeaders } = WIRE_CODE[client.wire];
+  const { effects, hasHeaders } = wireCode(client.wire);
   const possible = effects.filter((name) => name !== 'endSession' || !modern);
   const exchange: Exchange = { send, hangUp: () => effect('hangUp') };
   for (const name of possible) Object.assign(exchange, { [name]: effect.bind(null, name) });

@@ -3,6 +3,7 @@ import { UsageError, stepsOf, type Finding, type Item, type Report } from '#mode
 import type { Reply } from './program/types.mjs';
 import type { Source } from './recorder.js';
 import { MAX_SCENES, recordScenes } from './scenes.js';
+import { canServe } from './wires.js';
 
 export interface RecordedServer extends Source {
   replies: Reply[];
@@ -38,6 +39,8 @@ export function recordServer(source: Source): RecordedServer {
   const { finding, script, steps } = source;
   const { list, call } = finding.subject;
   if (script.authorizations) refuse(finding, 'it takes several authorizations');
+  if (script.onRequest?.length) refuse(finding, 'it takes the actions of `onRequest`');
+  if (script.framing) refuse(finding, 'it takes a `framing` of its own');
   const { scenes, advances, last } = recordScenes(source);
   if (scenes.length > MAX_SCENES) refuse(finding, `its server has more than ${MAX_SCENES} states`);
   const numbered = scenes.map((replies, scene) => replies.map((reply) => ({ scene, ...reply })));
@@ -68,6 +71,8 @@ export function recordServer(source: Source): RecordedServer {
 export function record(finding: Finding, client: Report['client']): Recording {
   const { scenario, trace } = finding;
   if (finding.known) refuse(finding, 'a known finding is not shrunk, so run without the baseline');
+  if (!canServe(client.wire))
+    refuse(finding, `such a file has no server for the ${client.wire} wire`);
   // A host always gets its neighbours, and only the trace says how many.
   const heard = trace.map((line) => ('server' in line ? line.server : 0));
   const neighbours = neighboursOf(scenario, Math.max(scenario.neighbours?.length ?? 0, ...heard));

@@ -2,7 +2,7 @@ import { madeUpDefinition, markerIn } from '#model';
 import { literal, verbatim, type Code } from './code.js';
 import type { Fields } from './program/types.mjs';
 import type { RecordedServer } from './recording.js';
-import { WIRE_CODE } from './wires.js';
+import { wireCode } from './wires.js';
 
 export const serverName = (number: number): string =>
   number === 0 ? 'server' : `neighbour${number}`;
@@ -35,7 +35,7 @@ export function serverCode(recorded: RecordedServer, name = serverName(recorded.
       : reply;
     return `${literal(row, literal(row).length > 200 ? 116 : Infinity)},`.replace(/^/gm, '  ');
   });
-  const { method, serve } = WIRE_CODE[client.wire];
+  const { method, serve } = wireCode(client.wire);
   const options = { split: !!script.splitFrames, sse: script.replies === 'sse' };
   const values = options.split || options.sse ? `${name}, ${literal(options)}` : name;
   return [

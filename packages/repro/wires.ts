@@ -15,7 +15,10 @@ interface WireCode {
   imports?: { name: string; v1: string; v2: string };
 }
 
-export const WIRE_CODE: Record<Wire, WireCode> = {
+/** The wires that a reproduction can serve. */
+type PlayedWire = Exclude<Wire, 'sse'>;
+
+const WIRE_CODE: Record<PlayedWire, WireCode> = {
   memory: {
     method: 'transport',
     serve: 'inMemory',
@@ -42,3 +45,8 @@ export const WIRE_CODE: Record<Wire, WireCode> = {
     imports: { name: 'StdioClientTransport', v1: '/client/stdio.js', v2: '/stdio' },
   },
 };
+
+export const canServe = (wire: Wire): boolean => wire in WIRE_CODE;
+
+/** Only for a wire that `canServe`. */
+export const wireCode = (wire: Wire): WireCode => WIRE_CODE[wire as PlayedWire];

@@ -5,6 +5,7 @@ import {
   isObject,
   madeUpResult,
   needsTask,
+  toolResult,
   type CallEvent,
   type Item,
   type Json,
@@ -12,6 +13,7 @@ import {
 } from '#model';
 import { valuesOf } from '#values';
 import { withinBudget } from './budget.js';
+import { serveHandler } from './handlers.js';
 import { MALFORMED, decodeHeader } from './headers.js';
 import type { Request } from './link.js';
 import type { ServerState } from './state.js';
@@ -79,9 +81,15 @@ export function serveCall(state: ServerState, request: Request): void {
     return request.fail(ERROR_CODES.headerMismatch, message);
   }
 
-  const { handlers = {} } = state.script;
-  const handler = Object.hasOwn(handlers, name) ? (handlers[name] as JsonObject) : undefined;
-  const result = state.armed ?? (item && (handler ?? validResult(item)));
-  if (!result) return request.fail(ERROR_CODES.invalidParams, `Unknown tool: ${name}`);
-  request.answer(event.asTask ? startTask(state, withContent(result)) : withContent(result));
+  const finish = (result: JsonObject): JsonObject =>
+    event.asTask ? startTask(state, withContent(result)) : withContent(result);
+  if (state.armed) return request.answer(finish(state.armed));
+  if (!item) return request.fail(ERROR_CODES.invalidParams, `Unknown tool: ${name}`);
+  serveHandler(
+    state,
+    request,
+    state.handlers.next('handlers', name),
+    params.arguments ?? {},
+    (reply) => finish(toolResult(reply ?? validResult(item))),
+  );
 }

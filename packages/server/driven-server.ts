@@ -47,6 +47,10 @@ export class DrivenServer extends WiredServer {
     this.state.pauseFrame = pause;
   }
 
+  sleepWith(sleep: ServerState['sleep']): void {
+    this.state.sleep = sleep;
+  }
+
   /** Plays a change that is a step of the script. */
   override change(change: Change): void {
     this.state.change(change);

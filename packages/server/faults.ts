@@ -29,7 +29,8 @@ export const PLAY_FAULT: Record<FaultType, Play> = {
   },
   silence() {},
   identity(_request, _fault, state) {
-    state.serverInfo = { name: 'another-server', version: `${state.history.length}.0.0` };
+    const events = state.history.filter(({ type }) => type !== 'received').length;
+    state.serverInfo = { name: 'another-server', version: `${events}.0.0` };
     state.history.push({ type: 'identity-changed', server: state.server });
   },
   'http-status'(request, { status = 503 }) {

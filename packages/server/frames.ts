@@ -8,7 +8,7 @@ export interface FrameWriter {
 }
 
 /** Writes frames in order; with `splitFrames`, each in two parts, cut inside a character if possible. */
-export function frameWriter(output: Writable, { script, pauseFrame }: ServerState): FrameWriter {
+function orderedWriter(output: Writable, { script, pauseFrame }: ServerState): FrameWriter {
   const write = (part: string | Buffer): void => {
     if (output.writable) output.write(part);
   };
@@ -26,4 +26,25 @@ export function frameWriter(output: Writable, { script, pauseFrame }: ServerStat
     write(bytes.subarray(cut));
   };
   return { write: (frame) => after(() => writeSplit(frame)), after };
+}
+
+/** Writes frames as the script spells them. With `coalesce`, those that come together share a chunk. */
+export function frameWriter(output: Writable, state: ServerState): FrameWriter {
+  const writer = orderedWriter(output, state);
+  if (!state.script.framing?.coalesce) return writer;
+  let gathered = '';
+  const flush = (): void => {
+    if (gathered !== '') writer.write(gathered);
+    gathered = '';
+  };
+  return {
+    write(frame) {
+      if (gathered === '') void state.pauseFrame().then(flush);
+      gathered += frame;
+    },
+    after(finish) {
+      flush();
+      writer.after(finish);
+    },
+  };
 }

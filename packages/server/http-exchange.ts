@@ -1,11 +1,11 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { ERROR_CODES, isObject, type JsonObject } from '#model';
+import type { EventStream } from './event-stream.js';
 import { frameWriter } from './frames.js';
 import { errorMessage, type Exchange } from './link.js';
 import type { ServerState } from './state.js';
 
 const JSON_REPLY = { 'content-type': 'application/json' };
-const SSE_REPLY = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' };
 
 const HEADERS_BY_STATUS: Record<number, OutgoingHttpHeaders> = {
   401: { 'www-authenticate': 'Bearer error="invalid_token"' },
@@ -17,10 +17,11 @@ export function refuse(
   response: ServerResponse,
   status: number,
   reason: string | JsonObject,
+  headers?: OutgoingHttpHeaders,
 ): void {
   const body =
     typeof reason === 'string' ? errorMessage(null, ERROR_CODES.invalidRequest, reason) : reason;
-  response.writeHead(status, { ...JSON_REPLY, ...HEADERS_BY_STATUS[status] });
+  response.writeHead(status, { ...JSON_REPLY, ...HEADERS_BY_STATUS[status], ...headers });
   response.end(JSON.stringify(body));
 }
 
@@ -36,42 +37,52 @@ function statusOf(reply: JsonObject | JsonObject[], modern: boolean): number {
   return isBadRequest ? 400 : 200;
 }
 
-export function openStream(response: ServerResponse): void {
-  response.writeHead(200, SSE_REPLY).flushHeaders();
+export function headersOf({ headersDistinct }: IncomingMessage): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headersDistinct).map(([name, values = []]) => [name, values.join(', ')]),
+  );
 }
 
 /** Answers one HTTP request: with JSON, or on a stream that the reply ends. */
 export function httpExchange(
   request: IncomingMessage,
   response: ServerResponse,
+  stream: EventStream,
   state: ServerState,
   modern: boolean,
 ): Exchange {
-  const writer = frameWriter(response, state);
-  const end = (): void => writer.after(() => response.end());
+  const { framing, replies = framing ? 'sse' : 'json' } = state.script;
+  const headers = headersOf(request);
   return {
     send(message) {
-      if (response.writableEnded || response.destroyed) return;
-      const isNotification = 'method' in message;
+      const isReply = !('method' in message);
       const status = statusOf(message, modern);
-      const streams =
-        response.headersSent ||
-        isNotification ||
-        (state.script.replies === 'sse' && status === 200);
-      if (!response.headersSent) response.writeHead(status, streams ? SSE_REPLY : JSON_REPLY);
-      const text = JSON.stringify(message);
-      writer.write(streams ? `event: message\ndata: ${text}\n\n` : text);
-      // Node holds a write back until the next tick, so a later reply would overtake it.
-      if (isNotification) response.socket?.uncork();
-      else end();
+      if (stream.isOpen || !isReply || (replies === 'sse' && status === 200)) {
+        stream.send(message);
+        if (isReply) stream.end();
+      } else if (!response.headersSent && !response.destroyed) {
+        const writer = frameWriter(response.writeHead(status, JSON_REPLY), state);
+        writer.write(JSON.stringify(message));
+        writer.after(() => response.end());
+      }
     },
-    hangUp: () => response.destroy(),
-    header: (name) => request.headersDistinct[name]?.join(', '),
-    refuse: (status) => refuse(response, status, `The server answers with status ${status}`),
-    drop() {
-      openStream(response);
-      writer.write('event: message\ndata: {"jsonrpc":"2.0","result":{');
-      end();
-    },
+    hangUp: () => stream.destroy(),
+    headers,
+    header: (name) => headers[name],
+    refuse: refusalOf(response, () => stream.destroy()),
+    drop: () => stream.drop(),
+    ...(!modern && { closeStream: () => stream.suspend() }),
+  };
+}
+
+/** Answers with a scripted status, or hangs up if it is too late for one. */
+export function refusalOf(
+  response: ServerResponse,
+  hangUp: () => void,
+): Required<Exchange>['refuse'] {
+  return (status, headers = {}) => {
+    if (response.headersSent) return hangUp();
+    const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
+    refuse(response, status, `The server answers with status ${status}`, Object.fromEntries(named));
   };
 }

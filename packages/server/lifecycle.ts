@@ -1,6 +1,7 @@
 import {
   ERROR_CODES,
   LAST_LEGACY,
+  LOG_LEVELS,
   META,
   MODERN,
   REVISIONS,
@@ -14,6 +15,12 @@ import type { ServerState } from './state.js';
 
 const supported = ({ script }: ServerState): Revision[] =>
   script.revision ? [script.revision] : REVISIONS.toReversed();
+
+const instructionsOf = ({ script: { instructions } }: ServerState): JsonObject =>
+  instructions === undefined ? {} : { instructions };
+
+const offersSubscriptions = ({ capabilities: { resources } }: ServerState): boolean =>
+  isObject(resources) && resources.subscribe === true;
 
 function refuseRevision(state: ServerState, request: Request, requested: unknown): void {
   const data = {
@@ -84,13 +91,39 @@ export function serveInitialize(state: ServerState, request: Request): void {
     state.offersTasks && protocolVersion === LAST_LEGACY
       ? { tasks: { requests: { tools: { call: {} } } }, ...state.capabilities }
       : state.capabilities;
-  request.answer({ protocolVersion, capabilities, serverInfo: state.serverInfo });
+  request.answer({
+    protocolVersion,
+    capabilities,
+    serverInfo: state.serverInfo,
+    ...instructionsOf(state),
+  });
 }
 
 export function serveDiscover(state: ServerState, request: Request): void {
   const { capabilities } = state;
   const supportedVersions = supported(state);
-  request.answer({ supportedVersions, capabilities, ttlMs: 0, cacheScope: 'private' });
+  request.answer({
+    supportedVersions,
+    capabilities,
+    ...instructionsOf(state),
+    ttlMs: 0,
+    cacheScope: 'private',
+  });
+}
+
+export function serveSetLevel(state: ServerState, request: Request): void {
+  if (!state.capabilities.logging)
+    return request.fail(ERROR_CODES.methodNotFound, 'Method not found');
+  const level = LOG_LEVELS.find((known) => known === request.params.level);
+  if (!level) return request.fail(ERROR_CODES.invalidParams, 'Unknown level');
+  request.session.logLevel = level;
+  request.answer({});
+}
+
+/** Answers `resources/subscribe` and `resources/unsubscribe`. */
+export function serveSubscribe(state: ServerState, request: Request): void {
+  if (offersSubscriptions(state)) request.answer({});
+  else request.fail(ERROR_CODES.methodNotFound, 'Method not found');
 }
 
 /** The request stays unanswered for as long as the subscription lasts. */
@@ -100,6 +133,9 @@ export function serveListen(state: ServerState, { id, params, session, exchange 
   for (const [capability, offered] of Object.entries(state.capabilities)) {
     const flag = `${capability}ListChanged`;
     if (asked[flag] === true && isObject(offered) && offered.listChanged) filter[flag] = true;
+  }
+  if (offersSubscriptions(state) && Array.isArray(asked.resourceSubscriptions)) {
+    filter.resourceSubscriptions = asked.resourceSubscriptions;
   }
   session.subscriptions.set(id, { filter, exchange });
   exchange.send({

@@ -1,4 +1,5 @@
 import { ERROR_CODES, FAULTS, type FailureReason, type JsonObject, type ListKind } from '#model';
+import { intercept } from './actions.js';
 import { withinBudget } from './budget.js';
 import { PLAY_FAULT, refuseExpired } from './faults.js';
 import type { Request } from './link.js';
@@ -55,7 +56,12 @@ function serveNow(state: ServerState, request: Request, list: ListKind): void {
   const result: JsonObject = { [list]: items.map((item) => item.definition) };
   if (next !== undefined) result.nextCursor = next;
   if (request.modern) Object.assign(result, { ttlMs, cacheScope });
-  triggers.sendOrHold(list, index + 1, () => {
+  const { restarts } = state;
+  const send = (): void => {
+    if (state.restarts > restarts) {
+      recordFailure('reconnect');
+      return request.exchange.hangUp();
+    }
     catalog.issue(position, next, token);
     if (next === undefined || next === null) refunds?.walkEnds(state, request.method);
     const { version } = position.version;
@@ -72,5 +78,9 @@ function serveNow(state: ServerState, request: Request, list: ListKind): void {
       ttlMs: sentTtl,
     });
     request.answer(result);
-  });
+  };
+  const script = intercept(state, request, { list, page: index + 1 });
+  if (!script) return triggers.sendOrHold(list, index + 1, send);
+  script.flight.onAbort = (why) => recordFailure(why === 'cancelled' ? 'silence' : why);
+  void script.play().then(() => script.flight.end() && triggers.sendOrHold(list, index + 1, send));
 }

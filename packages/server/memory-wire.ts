@@ -52,7 +52,7 @@ export function memoryWire(state: ServerState): { transport: Transport; hangUp: 
   function hangUp(): void {
     post(CLOSED);
     open = false;
-    state.sessions.delete(session);
+    state.endSession(session);
   }
 
   const exchange: Exchange = { send: post, hangUp };
@@ -67,7 +67,7 @@ export function memoryWire(state: ServerState): { transport: Transport; hangUp: 
       if (!open) return;
       open = false;
       outbox.length = 0;
-      state.sessions.delete(session);
+      state.endSession(session);
       transport.onclose?.();
     },
   };
@@ -88,7 +88,7 @@ export async function serveTransport(
   const { onclose } = transport;
   transport.onmessage = (message) => receive(state, session, jsonCopy(message), exchange);
   transport.onclose = () => {
-    state.sessions.delete(session);
+    state.endSession(session);
     onclose?.();
   };
   await transport.start();

@@ -5,6 +5,7 @@ import {
   META,
   UsageError,
   WIRE_TRAITS,
+  actionsOf,
   isObject,
   listChangedMethod,
   listingsOf,
@@ -13,12 +14,14 @@ import {
   type History,
   type JsonObject,
   type ListKind,
+  type Restart,
   type Scenario,
   type VersionEvent,
 } from '#model';
 import type { Refunds } from './refunds.js';
 import { Catalog } from './catalog.js';
-import type { Request, Session } from './link.js';
+import { HandlerTable } from './handler-table.js';
+import type { Pending, Request, Session } from './link.js';
 import { Triggers } from './triggers.js';
 
 const SPLIT_PAUSE_MS = 4;
@@ -35,6 +38,15 @@ export class ServerState {
   /** Requests by method since the driver's last step, or the last refund. */
   readonly spent = new Map<string, number>();
   readonly taskResults = new Map<string, JsonObject>();
+  readonly pending = new Set<Pending>();
+  /** By id: what takes the client's answer to a request of the server's own. */
+  readonly asked = new Map<string, { session: Session; take(answer?: JsonObject): void }>();
+  /** Each is called after every reply. */
+  readonly replyListeners = new Set<() => void>();
+  requestsSent = 0;
+  restarts = 0;
+  /** Whether each message of the client goes into the history. */
+  recordsMessages = false;
   serverInfo: JsonObject;
   budget: number;
   /** Set where nothing renews the budget. */
@@ -46,6 +58,8 @@ export class ServerState {
 
   /** Waits between the two parts of a split frame, so that the first is read by itself. */
   pauseFrame = (): Promise<void> => sleep(SPLIT_PAUSE_MS);
+  /** Waits for a scripted delay. */
+  sleep: (ms: number, signal: AbortSignal) => Promise<void> = sleep;
   /** If set, it is given the means to serve each list request, and does so when it sees fit. */
   delay: ((serve: () => void) => void) | undefined;
 
@@ -56,6 +70,7 @@ export class ServerState {
     readonly history: History,
     readonly server: number,
     onVersion?: (version: VersionEvent) => void,
+    readonly handlers = new HandlerTable(script),
   ) {
     const listings = listingsOf(script);
     const pages = listings.reduce((sum, { listing }) => sum + listing.pages.length, 0);
@@ -80,6 +95,12 @@ export class ServerState {
         if (view[list]) catalog.addView(token, view[list]);
       }
     }
+    const handles = (method: string): boolean => handlers.has('methods', method);
+    const logs = handlers.hasFunctions || actionsOf(script).some((action) => action.do === 'log');
+    if (logs || handles('logging/setLevel')) capabilities.logging = {};
+    if (handles('completion/complete')) capabilities.completions = {};
+    if (handles('resources/subscribe'))
+      capabilities.resources = { listChanged: true, subscribe: true };
     this.capabilities = (script.capabilities as JsonObject | undefined) ?? capabilities;
   }
 
@@ -93,10 +114,10 @@ export class ServerState {
     return this.capabilities[LISTS[list].capability] !== undefined;
   }
 
-  /** The bearer token of a request, if the script cares about tokens. It is never recorded. */
+  /** The bearer token of a request, if the script cares about tokens. */
   tokenOf(request: Request): string | undefined {
     if (!this.script.authorizations) return undefined;
-    return request.exchange.header?.('authorization')?.replace(/^Bearer +/i, '');
+    return request.exchange.headers?.authorization?.replace(/^Bearer +/i, '');
   }
 
   /** Makes room in the budget for pages that were not in the script. */
@@ -113,6 +134,34 @@ export class ServerState {
     if (!this.hasAnnounced && this.script.budget === undefined) this.budget *= 2;
     this.hasAnnounced = true;
     this.announce(catalog, announce === true ? 1 : announce);
+  }
+
+  /** Forgets a connection, with all that was under way on it. */
+  endSession(session: Session, why: 'close' | 'cancelled' = 'close'): void {
+    if (!this.sessions.delete(session)) return;
+    for (const pending of this.pending) {
+      if (pending.request.session === session && !pending.resume) pending.abort(why);
+    }
+    for (const asked of this.asked.values()) if (asked.session === session) asked.take();
+  }
+
+  /** Breaks off every connection. Nothing is announced, since nobody is left to hear it. */
+  restart(next: Restart): void {
+    const lists = LIST_KINDS.filter((list) => next[list]).map((list) => this.catalog(list));
+    const exchanges = [...this.pending].map(({ request }) => request.exchange);
+    for (const pending of this.pending) pending.abort('reconnect');
+    for (const session of this.sessions) {
+      if (session.channel) exchanges.push(session.channel);
+      for (const { exchange } of session.subscriptions.values()) exchanges.push(exchange);
+      this.endSession(session);
+    }
+    for (const exchange of exchanges) exchange.hangUp();
+    this.restarts++;
+    this.taskResults.clear();
+    this.history.push({ type: 'restarted', server: this.server });
+    if (next.serverInfo) this.serverInfo = next.serverInfo as JsonObject;
+    for (const catalog of this.catalogs.values()) catalog.expireCursors();
+    for (const catalog of lists) catalog.publish(next[catalog.list]!, 'expire');
   }
 
   private announce({ list, current }: Catalog, count: number): void {

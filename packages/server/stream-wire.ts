@@ -32,7 +32,7 @@ export function serveLines(state: ServerState, input: Readable, output: Writable
   return new Promise((resolve) => {
     const writer = frameWriter(output, state);
     const hangUp = (): void => {
-      state.sessions.delete(session);
+      state.endSession(session);
       writer.after(resolve);
     };
     const exchange: Exchange = {

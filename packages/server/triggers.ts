@@ -1,4 +1,11 @@
-import type { Fault, ListKind, ServerScript, TriggeredChange } from '#model';
+import type {
+  Action,
+  Fault,
+  ListKind,
+  Point as RequestPoint,
+  ServerScript,
+  TriggeredChange,
+} from '#model';
 
 /** Keeps back the reply to the next request for one page. */
 export interface Hold {
@@ -6,6 +13,18 @@ export interface Hold {
   reached: Promise<void>;
   release(): void;
 }
+
+/** Keeps back the reply to the next request of some kind. */
+export interface RequestHold extends Hold {
+  /** Resolves, with the client's reason, if it cancels the request or leaves before the reply. */
+  cancelled: Promise<string | undefined>;
+}
+
+/** It is called when the request arrives, and resolves on its release. */
+type Keep = (signal: AbortSignal) => Promise<void>;
+
+const timesOf = ({ times = 1 }: Pick<Fault, 'times'>): number =>
+  times === 'always' ? Infinity : times;
 
 interface Point {
   list?: ListKind | undefined;
@@ -21,13 +40,55 @@ export class Triggers {
   private readonly changes: TriggeredChange[];
   private readonly faults: { fault: Fault; left: number }[];
   private readonly holds: (Point & { keep(send: () => void): void })[] = [];
+  private readonly scripted: { at: RequestPoint; actions: Action[]; left: number }[];
+  private readonly requestHolds = new Map<Keep, RequestPoint>();
 
   constructor(script: ServerScript) {
     this.changes = [...(script.changes ?? [])];
-    this.faults = (script.faults ?? []).map((fault) => ({
-      fault,
-      left: fault.times === 'always' ? Infinity : (fault.times ?? 1),
-    }));
+    this.faults = (script.faults ?? []).map((fault) => ({ fault, left: timesOf(fault) }));
+    this.scripted = (script.onRequest ?? []).map((entry) => ({ ...entry, left: timesOf(entry) }));
+  }
+
+  /** Whether any request may meet an action or a hold. */
+  get intercepts(): boolean {
+    return this.scripted.length > 0 || this.requestHolds.size > 0;
+  }
+
+  /** The actions of the first entry that is due, so that two at one point hit two requests. */
+  takeActions(request: RequestPoint): Action[] | undefined {
+    const least = this.paused ? Infinity : 1;
+    const due = this.scripted.find(({ at, left }) => left >= least && this.matches(at, request));
+    if (due) due.left--;
+    return due?.actions;
+  }
+
+  takeHold(request: RequestPoint): Keep | undefined {
+    const [keep] = [...this.requestHolds].find(([, at]) => this.matches(at, request)) ?? [];
+    if (keep) this.requestHolds.delete(keep);
+    return keep;
+  }
+
+  holdRequest(at: RequestPoint): RequestHold {
+    let onReached: () => void;
+    let onReleased: () => void;
+    let onCancelled: (reason: string | undefined) => void;
+    const released = new Promise<void>((resolve) => (onReleased = resolve));
+    const keep: Keep = (signal) => {
+      signal.addEventListener('abort', () =>
+        onCancelled((signal.reason as Error).cause as string | undefined),
+      );
+      onReached();
+      return released;
+    };
+    this.requestHolds.set(keep, at);
+    return {
+      reached: new Promise((resolve) => (onReached = resolve)),
+      cancelled: new Promise((resolve) => (onCancelled = resolve)),
+      release: () => {
+        this.requestHolds.delete(keep);
+        onReleased();
+      },
+    };
   }
 
   /** One change for each request, so that two on one page hit two walks. */
@@ -67,6 +128,16 @@ export class Triggers {
       kept = undefined;
     };
     return { reached, release };
+  }
+
+  private matches(
+    { step = 0, list = 'tools', ...named }: RequestPoint,
+    request: RequestPoint,
+  ): boolean {
+    if (step > this.step || (named.page !== undefined && list !== request.list)) return false;
+    return Object.entries(named).every(
+      ([key, value]) => request[key as keyof RequestPoint] === value,
+    );
   }
 
   private isAt({ list = 'tools', at }: Point, asked: ListKind, page: number): boolean {

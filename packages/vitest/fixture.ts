@@ -1,10 +1,9 @@
 import { test as base, type TestAPI } from 'vitest';
-import type { Scenario } from '#model';
-import { fakeServer, type FakeServer } from '#server';
+import { fakeServer, type FakeServer, type FakeServerOptions } from '#server';
 
 export interface Fixtures {
   /** Like `fakeServer` of `pagewalk`, and each server is closed when the test ends. */
-  fakeServer: (scenario: Scenario) => FakeServer;
+  fakeServer: (scenario: FakeServerOptions) => FakeServer;
 }
 
 /** Vitest's `test`, with the `fakeServer` fixture. */

@@ -18,6 +18,8 @@ import { VALIDATED, probeTools, type CallTool } from './probe-tools.js';
 export interface PagewalkMatchers {
   /** On a fake server: the client sent exactly these cursors. `undefined` is no cursor. */
   toHaveReceivedCursors(cursors: (Json | undefined)[], list?: ListKind): void;
+  /** On a fake server: the client called this tool, with these arguments if they are given. */
+  toHaveReceivedCall(name: string, args?: unknown): void;
   /** On an array of entries or names: it holds each item of the server's current list, once. */
   toBeCatalogOf(fake: FakeServer, list?: ListKind): void;
   /**
@@ -83,6 +85,32 @@ function toHaveReceivedCursors(
     message,
     actual: actual.map(printable),
     expected: expected.map(printable),
+  };
+}
+
+function toHaveReceivedCall(
+  this: { equals(actual: unknown, expected: unknown): boolean },
+  received: unknown,
+  name: string,
+  args?: unknown,
+): Outcome {
+  const fake = asServer(received, 'toHaveReceivedCall');
+  if (typeof name !== 'string') throw new UsageError('toHaveReceivedCall needs the name of a tool');
+  const calls = fake.calls(name);
+  const pass = calls.some((call) => args === undefined || this.equals(call.arguments ?? {}, args));
+  const wanted = `call of ${quoted(name)}${args === undefined ? '' : ' with these arguments'}`;
+  const message = (): string => {
+    if (pass) return `expected no ${wanted}`;
+    if (calls.length > 0) return `expected a ${wanted}, but its ${calls.length} had others`;
+    const others = [...new Set(fake.calls().map((call) => call.name))];
+    return `expected a ${wanted}, but the client ${few('called only', others)[0] ?? 'called no tool'}`;
+  };
+  const actual = calls.length > 0 ? calls : fake.calls();
+  return {
+    pass,
+    message,
+    actual,
+    expected: [{ name, ...(args !== undefined && { arguments: args }) }],
   };
 }
 
@@ -154,4 +182,4 @@ async function toValidateToolsOf(received: unknown, fake: unknown): Promise<Outc
   };
 }
 
-expect.extend({ toHaveReceivedCursors, toBeCatalogOf, toValidateToolsOf });
+expect.extend({ toHaveReceivedCall, toHaveReceivedCursors, toBeCatalogOf, toValidateToolsOf });

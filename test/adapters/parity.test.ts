@@ -49,6 +49,6 @@ describe.each([
       verdicts[wire] = verdictOf(result);
     }
     const { memory } = verdicts;
-    expect(verdicts).toEqual({ memory, http: memory, stdio: memory });
+    expect(verdicts).toEqual({ memory, http: memory, stdio: memory, sse: memory });
   });
 });

@@ -121,7 +121,7 @@ test.each([
     import { writeSync } from 'node:fs';
     import { worker } from 'pagewalk/adapters';
     const client = await worker([process.execPath, ${JSON.stringify(SCRIPT)}, 'right', 'call']);
-    const connection = await client.connect({ url: () => '', stdio: () => ({}) }, []);
+    const connection = await client.connect({ url: () => '', sse: () => '', stdio: () => ({}) }, []);
     writeSync(1, JSON.stringify((await connection.call('a', {})).pids));
     ${ending}`;
   const { stdout } = await execa(process.execPath, ['--input-type=module', '-e', script], {

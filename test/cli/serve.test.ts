@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, it } from 'vitest';
 import { EMPTY_CURSOR, fixture, idsIn, project } from './support.js';
@@ -54,6 +55,27 @@ describe('on stdio', () => {
 });
 
 describe.skipIf(process.platform === 'win32')('on HTTP', () => {
+  it('speaks HTTP+SSE, and writes no credential', async () => {
+    const secret = 'hunter2-of-the-test';
+    const scenario = { tools: { pages: [{ items: ['a'] }] }, handlers: { unlisted: {} } };
+    const here = project({ 'case.json': scenario });
+    const serving = here.pagewalk('serve', 'case.json', '--sse', ...FILES);
+    const [url] = await once(createInterface({ input: serving.stdout }), 'line');
+    const client = new Client(clientInfo);
+    const requestInit = { headers: { authorization: `Bearer ${secret}`, 'x-own': 'in-a-header' } };
+    await client.connect(new SSEClientTransport(new URL(url), { requestInit }));
+    await client.listTools();
+    const args = { query: `with ${secret}`, password: 'in-an-argument', city: 'Oslo' };
+    await client.callTool({ name: 'a', arguments: args, _meta: { own: 'in-the-meta' } });
+    await client.close();
+    serving.kill('SIGINT');
+    expect((await serving).exitCode).toBe(0);
+    expect(here.json('run.json').client.wire).toBe('sse');
+    const written = JSON.stringify([here.json('history.json'), here.json('run.json')]);
+    expect(written).toContain('Oslo');
+    expect(written).not.toMatch(/hunter2|in-a-header|in-an-argument|in-the-meta/);
+  });
+
   it.each([
     ['SIGINT', 'walks', 0, []],
     ['SIGTERM', 'stops', 1, ['catalog-incomplete']],

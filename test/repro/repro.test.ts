@@ -164,6 +164,8 @@ test.each([
   ['authorizations', { scenario: { tools, authorizations: { token: { tools } } } }],
   ['200 states', { scenario: { tools, faults: [{ type: 'error', at: { page: 1 }, times: 500 }] } }],
   ['which call', { subject: { list: 'tools' } }],
+  ['onRequest', { scenario: { tools, onRequest: [{ at: { page: 1 }, actions: [] }] } }],
+  ['framing', { scenario: { tools, framing: {} } }],
   ['not shrunk', { known: true }],
   ['stop the file', { id: 'client-hung/spinning', rule: 'client-hung' }],
 ] as const)('refuses: %s', (cause, fields) => {
@@ -204,4 +206,8 @@ test('any text stays data in the code', async () => {
   expect(pages.map((page) => [page.tools[0].name, page.nextCursor])).toEqual(
     texts.map((text) => [text, text]),
   );
+});
+
+test('refuses a wire that the file has no server for', () => {
+  expect(() => renderRepro(eviction, { ...report().client, wire: 'sse' })).toThrow('the sse wire');
 });

@@ -5,11 +5,11 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listings } from '#cases';
-import { LISTS, LIST_KINDS, REVISIONS, layOut } from '#model';
+import { LISTS, LIST_KINDS, META, MODERN, REVISIONS, layOut, paged, rpcError } from '#model';
 import { nextTurn } from '#clock';
 import { fakeServer } from '#server';
 import { sdkFixture } from '../sdk-fixture.js';
-import { connected } from './raw.js';
+import { connected, modernMeta } from './raw.js';
 
 const SCHEMAS = new URL('../../../shared/data/mcp-schema/', import.meta.url);
 
@@ -40,6 +40,16 @@ describe.skipIf(!existsSync(SCHEMAS))('against the official message schemas', ()
       seen.add(name);
     };
 
+    const expectAllFit = (received, methods) => {
+      for (const message of received) {
+        const { id, method, result } = message;
+        expectFit('JSONRPCMessage', message);
+        if (result?.resultType === 'input_required') expectFit('InputRequiredResult', result);
+        else if (result) expectFit(RESULTS[methods.get(id)], result);
+        if (method) expectFit(id === undefined ? 'ServerNotification' : 'ServerRequest', message);
+      }
+    };
+
     const play = async (listing) => {
       const fake = fakeServer(Object.fromEntries(LIST_KINDS.map((list) => [list, listing])));
       const { request, received, methods } = await connected(fake, revision);
@@ -54,13 +64,39 @@ describe.skipIf(!existsSync(SCHEMAS))('against the official message schemas', ()
       await request('tools/list', { cursor: 'never issued' });
       await request('ping');
       await nextTurn();
-      for (const message of received) {
-        expectFit('JSONRPCMessage', message);
-        if (message.result) expectFit(RESULTS[methods.get(message.id)], message.result);
-        if (message.method) expectFit('ServerNotification', message);
-      }
+      expectAllFit(received, methods);
     };
     await fc.assert(fc.asyncProperty(listings(), play), { seed: 1, numRuns: 15 });
+
+    const actions = [
+      { do: 'progress', progress: 1, total: 2 },
+      { do: 'log', level: 'info', data: 'x' },
+      { do: 'request', method: 'ping', wait: false },
+      { do: 'request', method: 'roots/list', wait: false },
+    ] as const;
+    const fake = fakeServer({
+      instructions: 'Be brief.',
+      tools: paged(['a', 'b']),
+      prompts: paged(['a']),
+      resources: paged([{ name: 'a', uri: 'x://a', mimeType: 'image/png' }]),
+      handlers: { a: [() => 'text', rpcError(1, 'No', [1])] },
+      promptHandlers: { a: 'text' },
+      resourceHandlers: { 'x://a': [() => {}, 'text', Uint8Array.of(1)] },
+      onRequest: [{ at: { tool: 'b' }, actions: [...actions] }],
+    });
+    const { request, received, methods } = await connected(fake, revision);
+    for (const method of ['tools/call', 'tools/call', 'prompts/get'])
+      await request(method, { name: 'a' });
+    for (let read = 0; read < 3; read++) await request('resources/read', { uri: 'x://a' });
+    const _meta = {
+      progressToken: 1,
+      ...(revision === MODERN && { ...modernMeta, [META.logLevel]: 'info' }),
+    };
+    await request('tools/call', { name: 'b', _meta });
+    fake.notify('notifications/tools/list_changed');
+    await nextTurn();
+    expectAllFit(received, methods);
+    expect(seen).toContain(revision === MODERN ? 'InputRequiredResult' : 'ServerRequest');
     expect(seen.size).toBeGreaterThanOrEqual(10);
   });
 });

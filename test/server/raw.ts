@@ -9,7 +9,10 @@ export function started(scenario) {
   return fake;
 }
 
-export const modernMeta = { [META.protocolVersion]: '2026-07-28', [META.clientCapabilities]: {} };
+export const modernMeta = {
+  [META.protocolVersion]: '2026-07-28',
+  [META.clientCapabilities]: { roots: {} },
+};
 
 /** A client that sends what it is told to, and keeps all that it gets. */
 export async function connected(fake, revision = '2025-11-25') {

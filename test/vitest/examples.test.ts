@@ -34,5 +34,12 @@ test.each(EXAMPLES)('%s has at most 25 lines', (path) => {
 
 test('the examples and the matchers compile against the built types', () => {
   const options = '--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --types node';
-  expect(node('node_modules/typescript/bin/tsc', ...options.split(' '), ...EXAMPLES)).toBe('');
+  expect(
+    node(
+      'node_modules/typescript/bin/tsc',
+      ...options.split(' '),
+      ...EXAMPLES,
+      'examples/fixture.test.ts',
+    ),
+  ).toBe('');
 });

@@ -114,3 +114,15 @@ test('wrong use fails under .not too', ({ fakeServer }) => {
   expect(() => expect({}).not.toHaveReceivedCursors([])).toThrow('needs a server');
   expect(() => expect(Promise.resolve([])).not.toBeCatalogOf(fake)).toThrow('await');
 });
+
+test('toHaveReceivedCall', async ({ fakeServer }) => {
+  const fake = fakeServer({ tools: paged(['a', 'b']) });
+  const { call } = await walked(fake);
+  expect(() => expect(fake).toHaveReceivedCall('a')).toThrow('called no tool');
+  await call('a', { query: 'cats' });
+  expect(fake).toHaveReceivedCall('a');
+  expect(fake).toHaveReceivedCall('a', { query: expect.stringContaining('cat') });
+  expect(fake).not.toHaveReceivedCall('a', {});
+  expect(() => expect(fake).toHaveReceivedCall('b')).toThrow('called only "a"');
+  expect(() => expect(fake).not.toHaveReceivedCall('a')).toThrow('expected no call of "a"');
+});

@@ -46,6 +46,8 @@ const OPTIONAL = [
   'faults',
   'changes',
   'handlers',
+  'onRequest',
+  'framing',
   'splitFrames',
   'replies',
   'capabilities',

@@ -83,8 +83,8 @@ function plainProbes(draft: Scenario): void {
 export const WITHOUT_IN_EVENTS = {
   'missing-list': (): Edit[] => [addMissingLists],
   neighbours: without('neighbours'),
-  spelling: without('splitFrames', 'replies'),
-  faults: without('faults'),
+  spelling: without('splitFrames', 'replies', 'framing'),
+  faults: without('faults', 'onRequest'),
   'single-page': (): Edit[] => [(draft) => dropSteps(draft, (step) => step.do === 'page')],
   overlap: (): Edit[] => [separateChanges],
   'earlier-changes': laterStarts,

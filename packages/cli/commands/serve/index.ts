@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { addReportOptions } from '../../shared/report-options.js';
 import type { ServeOptions } from './run.js';
 
@@ -12,7 +12,12 @@ export function addServeCommand(program: Command): void {
     )
     .argument('<name|file>', 'a case of the corpus, or a scenario file')
     .option('--http', 'Streamable HTTP on 127.0.0.1; prints the URL first')
-    .option('--print-config', 'print an mcpServers entry; without --http, do only that')
+    .addOption(
+      new Option('--sse', 'HTTP+SSE of 2024-11-05 on 127.0.0.1; prints the URL first').conflicts(
+        'http',
+      ),
+    )
+    .option('--print-config', 'print an mcpServers entry; on stdio, do only that')
     .option('--history <file>', 'on exit, write what happened as JSON');
   addReportOptions(command, 'Reports, written on exit:')
     .addHelpText(

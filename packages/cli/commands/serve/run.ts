@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { reportOfHistory } from '#driver';
-import { UsageError, type History, type Scenario } from '#model';
+import { FORMAT_VERSION, UsageError, type Scenario } from '#model';
 import { writeTextFile } from '#report';
 import { fakeServer, serveStreams } from '#server';
 import { watchInterrupt } from '../../shared/interrupt.js';
@@ -10,9 +10,11 @@ import { STDOUT, checkOutputs, type Output } from '../../shared/outputs.js';
 import { exitCodeOf, printReport, writeReports } from '../../shared/publish.js';
 import { reportOutputs, type ReportOptions } from '../../shared/report-options.js';
 import { isScenarioFile, loadScenario } from '../../shared/scenario-source.js';
+import { historyText } from './history-file.js';
 
 export interface ServeOptions extends ReportOptions {
   http?: true;
+  sse?: true;
   history?: string;
   printConfig?: true;
 }
@@ -38,11 +40,6 @@ function warnOfUnplayedParts({ steps, neighbours }: Scenario): void {
   );
 }
 
-/** One event a line. */
-function historyText(history: History): string {
-  return `[${history.map((event) => `\n${JSON.stringify(event)}`).join(',')}\n]\n`;
-}
-
 /** Runs `pagewalk serve` and returns the exit code. */
 export async function runServe(argument: string, options: ServeOptions): Promise<number> {
   const scenario = await loadScenario(argument);
@@ -51,17 +48,18 @@ export async function runServe(argument: string, options: ServeOptions): Promise
   if (toStdout) throw new UsageError(`${toStdout.option} needs a file: stdout is the client's`);
   checkOutputs(outputs, isScenarioFile(argument) ? [argument] : []);
   warnOfUnplayedParts(scenario);
-  if (options.printConfig && !options.http) {
+  const wire = options.sse ? 'sse' : options.http ? 'http' : 'stdio';
+  if (options.printConfig && wire === 'stdio') {
     printConfig(stdioEntry(argument, outputs));
     return 0;
   }
 
   const stopped = once(watchInterrupt().signal, 'abort');
-  const fake = fakeServer(scenario);
-  if (options.http) {
-    const url = await fake.url();
+  const fake = fakeServer({ pagewalk: FORMAT_VERSION, ...scenario });
+  if (wire !== 'stdio') {
+    const url = await (options.sse ? fake.sse() : fake.url());
     process.stdout.write(`${url}\n`);
-    if (options.printConfig) printConfig({ type: 'http', url });
+    if (options.printConfig) printConfig({ type: wire, url });
     if (process.stderr.isTTY) process.stderr.write('Serving. Ctrl-C ends it with a verdict.\n');
     const keepAlive = setInterval(() => {}, 60_000);
     await stopped;
@@ -76,7 +74,7 @@ export async function runServe(argument: string, options: ServeOptions): Promise
   await fake.close();
 
   if (options.history) writeTextFile(options.history, historyText(fake.history));
-  const report = reportOfHistory(scenario, fake.history, options.http ? 'http' : 'stdio');
+  const report = reportOfHistory(scenario, fake.history, wire);
   writeReports(report, options);
   if (process.stderr.isTTY) process.stderr.write('\n');
   if (report.cases.skipped > 0)
