@@ -1,16 +1,18 @@
-// Measures how well the faulty clients of the zoo are caught: by a default run, and by generated
-// cases alone.
+// Measures how well the faulty clients of the zoo are caught, by a default run and by generated
+// cases alone, and how the independent clients are judged.
 import { Command, Option } from 'commander';
-import { check } from '#kit';
+import { check, type ClientUnderTest } from '#kit';
 import { listingsOf, type Finding, type Scenario } from '#model';
-import { faultyClients, type FaultyClient } from '../test/zoo/index.js';
+import { independentBugs, independentClients } from '../test/zoo/independent/index.js';
+import { faultyClients } from '../test/zoo/index.js';
 import { wholeNumber } from '../test/zoo/options.js';
 import { inPool } from '../test/zoo/pool.js';
+import { problemIds } from '../test/zoo/problems.js';
 
 const GOAL = { cases: 25, pages: 3, items: 3 };
 
 const options = new Command('measure-zoo')
-  .addOption(new Option('--part <part>').choices(['default', 'generated']))
+  .addOption(new Option('--part <part>').choices(['default', 'generated', 'independent']))
   .option('--match <pattern>', 'only clients whose name or id matches', (it) => new RegExp(it))
   .option('--seeds <n>', 'generated runs for each client', wholeNumber(1), 5)
   .option('--runs <n>', 'cases in each of them', wholeNumber(1), 200)
@@ -26,7 +28,21 @@ const options = new Command('measure-zoo')
     scenarios?: true;
   }>();
 
-const zoo = faultyClients.filter(({ name, id }) => options.match?.test(`${name} ${id}`) ?? true);
+/** `expected` has the ids that are right for its one bug, and none for a right client. */
+interface Labelled {
+  name: string;
+  create(): ClientUnderTest;
+  expected: string[];
+}
+
+const isChosen = ({ name, expected }: Labelled): boolean =>
+  options.match?.test([name, ...expected].join(' ')) ?? true;
+const zoo = faultyClients.map((one) => ({ ...one, expected: [one.id] })).filter(isChosen);
+const independents = [
+  ...independentClients.map((one) => ({ ...one, expected: [] })),
+  // A crash shows only in a child process.
+  ...independentBugs.filter(({ expected }) => !expected[0]?.startsWith('client-crashed')),
+].filter(isChosen);
 
 function median(values: number[]): number {
   return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)] ?? NaN;
@@ -42,29 +58,32 @@ function sizeOf(scenario: Scenario): { pages: number; items: number } {
   };
 }
 
-function print(mark: string, { name, id }: FaultyClient, text: string, doubts: Finding[]): void {
-  console.log(`${mark.padEnd(5)} ${name} [${id}] ${text}`);
+function print(mark: string, { name, expected }: Labelled, text: string, doubts: Finding[]): void {
+  console.log(`${mark.padEnd(5)} ${name} [${expected.join(', ')}] ${text}`);
   for (const finding of doubts) {
     const scenario = options.scenarios ? ` ${JSON.stringify(finding.scenario).slice(0, 2000)}` : '';
     console.log(`        ${finding.id} x${finding.count} (${finding.firstCase.name})${scenario}`);
   }
 }
 
-async function measureDefaultRuns(): Promise<void> {
+async function measureDefaultRuns(clients: Labelled[]): Promise<void> {
   const seconds: number[] = [];
-  let caught = 0;
-  await inPool(zoo, options.jobs, async (faulty) => {
+  let right = 0;
+  await inPool(clients, options.jobs, async (client) => {
     const started = performance.now();
-    const { findings } = await check(faulty.create());
+    const { findings } = await check(client.create());
     seconds.push((performance.now() - started) / 1000);
-    const isCaught = findings.some(({ id }) => id === faulty.id);
-    if (isCaught) caught++;
-    const further = findings.filter(({ id, severity }) => id !== faulty.id && severity === 'fail');
-    print(isCaught ? 'ok' : 'MISS', faulty, `${seconds.at(-1)?.toFixed(1)} s`, further);
+    const { expected } = client;
+    const ids = problemIds(findings, expected[0]);
+    const isRight =
+      ids.length === Math.min(expected.length, 1) && ids.every((id) => expected.includes(id));
+    if (isRight) right++;
+    const doubts = isRight ? [] : findings.filter(({ id }) => ids.includes(id));
+    print(isRight ? 'ok' : 'WRONG', client, `${seconds.at(-1)?.toFixed(1)} s`, doubts);
   });
   const times = `median ${median(seconds).toFixed(1)} s, most ${Math.max(...seconds).toFixed(1)} s`;
-  console.log(`Default run: ${caught} of ${zoo.length} caught under their id; ${times}\n`);
-  if (caught < zoo.length) process.exitCode = 1;
+  console.log(`Default run: ${right} of ${clients.length} get just what is expected; ${times}\n`);
+  if (right < clients.length) process.exitCode = 1;
 }
 
 async function measureGeneratedRuns(): Promise<void> {
@@ -98,5 +117,7 @@ async function measureGeneratedRuns(): Promise<void> {
   if (within(options.runs) < eligible.length) process.exitCode = 1;
 }
 
-if (options.part !== 'generated') await measureDefaultRuns();
-if (options.part !== 'default') await measureGeneratedRuns();
+const wants = (part: string): boolean => (options.part ?? part) === part;
+if (wants('default')) await measureDefaultRuns(zoo);
+if (wants('independent')) await measureDefaultRuns(independents);
+if (wants('generated')) await measureGeneratedRuns();

@@ -23,7 +23,7 @@ export const LEGEND: [label: string, meaning: string][] = [
   ],
   [
     'policy',
-    "A failing finding against pagewalk's own policy (basis `registry`) that discovery is a transaction. It claims no breach of the specification.",
+    "A failing finding against pagewalk's own policy that discovery is a transaction. It claims no breach of the specification.",
   ],
   [
     '✓',

@@ -25,8 +25,8 @@ export function describePlan(
     baseline: digest(plan.baseline),
     checkStale: String(plan.checkStale !== false),
     rules: settings.sort().join(', ') || 'none',
-    settleMs: String(settleMs),
-    timeoutMs: String(timeoutMs),
+    settleMs: String(settleMs ?? 'default'),
+    timeoutMs: String(timeoutMs ?? 'default'),
     lists: lists.join(', '),
     neighbours: String(neighbours),
   };

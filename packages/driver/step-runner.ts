@@ -169,7 +169,8 @@ export class StepRunner {
 
   private async call(step: Extract<Step, { do: 'call' }>): Promise<void> {
     const { connection, servers } = this;
-    if (!connection.call) return;
+    // A run to the full bounds only asks whether the walk ends.
+    if (!connection.call || this.time.options.fullBounds) return;
     // Names come from a list, so a scenario that starts with a call gets one first.
     if (!this.listed) await this.list('tools');
     const listed = servers.judge.facts.lastListed('tools');

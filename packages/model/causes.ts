@@ -31,6 +31,8 @@ const SHARES_VALIDATORS = [
   'invalid-output-accepted/wrong-validator',
   'valid-output-rejected/wrong-validator',
 ];
+/** Keywords about the items of an array are skipped by a check of the top level. */
+const STAYS_ON_TOP = ['invalid-output-accepted/nested'];
 const NEAR_MISS = by('probes', 'near-miss-results');
 const other = effect(
   seen(),
@@ -523,10 +525,13 @@ export const CAUSES = {
       STRICT,
     ),
     'missing-field': unvalidated(NEAR_MISS, 'A required field may be absent.', STRICT),
-    constraint: unvalidated(
-      by('probes', 'near-miss-results', 'one-item'),
-      'Types are checked, but not this keyword.',
-      STRICT,
+    constraint: after(
+      STAYS_ON_TOP,
+      unvalidated(
+        by('probes', 'near-miss-results', 'one-item'),
+        'Types are checked, but not this keyword.',
+        STRICT,
+      ),
     ),
     nested: unvalidated(
       by('probes', 'nested-fault'),
@@ -544,10 +549,13 @@ export const CAUSES = {
       'A result or schema that is not an object skips validation.',
       STRICT,
     ),
-    dialect: unvalidated(
-      by('dialect', 'dialect-2020-12'),
-      'The schema is read in another dialect than its own.',
-      BY_DIALECT,
+    dialect: after(
+      STAYS_ON_TOP,
+      unvalidated(
+        by('dialect', 'dialect-2020-12'),
+        'The schema is read in another dialect than its own.',
+        BY_DIALECT,
+      ),
     ),
     'optional-dialect': mild(
       by('dialect'),

@@ -93,7 +93,7 @@ describe('it does no harm when a client', () => {
 
 it('finds a client that floods the server', async () => {
   const flood = '{ jsonrpc: "2.0", id: 1, method: "tools/list" }';
-  const here = clientThat(`for (let n = 0; n < 3000; n++) await transport.send(${flood});`);
+  const here = clientThat(`for (let n = 0; n < 25_000; n++) await transport.send(${flood});`);
   await here.check(...scenarios('bad', 'good'));
   expect(here.json('run.json').rules['walk-unbounded']).toBe('fail');
   expect(here.json('run.json').cases.pass).toBe(1);

@@ -119,7 +119,7 @@ describe('catalog-stale', () => {
     ]);
     const failedBefore = served(['a']).lists('a').fail('error').version(['ab']).notify();
     expect(stillOld(failedBefore).seen).toEqual([
-      'catalog-stale: ignored-notification after-failure later-change other',
+      'catalog-stale: ignored-notification after-failure other',
     ]);
   });
 
@@ -175,7 +175,9 @@ describe('catalog-stale', () => {
       'catalog-incomplete: first-page-only first-page-on-refresh other',
     ]);
     const large = [Array.from({ length: 61 }, (_, index) => `t${index}`)];
-    expect(stillOld(changed(large).notify().walk()).seen).toEqual(['catalog-refused: size-limit']);
+    expect(stillOld(changed(large).notify().walk()).seen).toEqual([
+      'catalog-stale: not-applied size-limit',
+    ]);
   });
 
   test('a client that threw at a change must converge', () => {

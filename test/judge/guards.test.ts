@@ -89,7 +89,7 @@ describe('several servers', () => {
 
   test('a bound on all servers together only warns', () => {
     expect(host([many(60)] as any).throws().seen).toEqual(['catalog-refused: size-limit']);
-    expect(host([many(59)] as any).throws().seen).toEqual(['catalog-refused: other']);
+    expect(host([many(59)] as any).throws().seen).toEqual(['catalog-refused: size-limit other']);
   });
 
   test('a stop that leaves nothing of a sound server is a stop', () => {
@@ -250,7 +250,7 @@ describe('probes', () => {
       'tool-uncallable: dialect other',
     ]);
     expect(seen(schema('a', { $schema: 'draft-07' }))).toEqual([
-      'tool-uncallable: optional-dialect dialect other',
+      'tool-uncallable: dialect optional-dialect',
     ]);
     expect(seen(toolWith('a.b'))).toEqual(['tool-uncallable: odd-name other']);
   });

@@ -164,7 +164,7 @@ export class Scribe {
       fits = true as any,
       kind = fits === true ? 'valid' : 'wrong-type',
       argumentsFit = true,
-      breaks = undefined,
+      breaks = [],
       result = { structuredContent: {} } as object,
     } = {},
   ) {

@@ -49,7 +49,7 @@ describe('installed from the tarball', () => {
 
   it.each([
     ['registry --wire stdio --runs 2', /stdio/],
-    ['registry --era modern --wire http --runs 2', /2\.6\.0.*2026-07-28, http/],
+    ['registry --era modern --wire http --runs 2', /2\.6\.0.*2026-07-28 and 2025-11-25, http/],
   ])('passes --client %s', async (words, client) => {
     const { exitCode, all } = await pagewalk([
       'check',

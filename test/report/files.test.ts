@@ -106,7 +106,7 @@ describe('reports', () => {
   });
 
   test.each([
-    [{ pagewalk: 2 }, 'format version 2 is newer'],
+    [{ pagewalk: 3 }, 'format version 3 is newer'],
     [{ seeds: 1 }, 'seeds: unknown key'],
     [{ findings: [finding('../x')] }, 'findings[0].id: expected the id of a finding'],
     [{ findings: [finding(), finding()] }, 'findings[1]: invalid-output-accepted/earlier-page'],

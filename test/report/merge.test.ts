@@ -26,8 +26,9 @@ test('the files of real shards merge into the bytes of a single run', async () =
   expect(renderJson(mergeReports(shards))).toBe(renderJson(whole));
 });
 
-test('sums counts, and keeps the earliest case of each finding with its severity', () => {
-  const early = finding(undefined, { firstCase: { index: 1, name: 'a' }, severity: 'warn' });
+test('sums counts, and keeps the earliest failing case of each finding', () => {
+  const early = finding(undefined, { firstCase: { index: 1, name: 'a' } });
+  const mild = finding(undefined, { firstCase: { index: 0, name: 'b' }, severity: 'warn' });
   const merged = mergeReports([
     shard(1, { findings: [finding()], features: { b: 1 } }),
     shard(2, { findings: [early], features: { b: 2, a: 1 }, interrupted: true }),
@@ -36,6 +37,8 @@ test('sums counts, and keeps the earliest case of each finding with its severity
   expect(merged).toMatchObject({ cases: { total: 20 }, features: { a: 1, b: 3 } });
   expect([merged.shard, merged.stale, merged.interrupted]).toEqual([undefined, undefined, true]);
   expect(early.count).toBe(3);
+  const mixed = mergeReports([shard(1, { findings: [mild] }), shard(2, { findings: [early] })]);
+  expect(mixed.findings).toEqual([{ ...early, count: 6 }]);
 });
 
 test.each([
@@ -115,7 +118,7 @@ describe('shards of different runs', () => {
     ];
     const shards = [
       await run(1, { ...base, rules: Object.fromEntries(rules) }),
-      await run(2, { ...base, rules: Object.fromEntries(rules.toReversed()), settleMs: 2000 }),
+      await run(2, { ...base, rules: Object.fromEntries(rules.toReversed()) }),
     ];
     expect(mergeReports(shards).cases.total).toBe(2);
   });

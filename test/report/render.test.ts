@@ -117,7 +117,7 @@ describe('explanations', () => {
     expect(renderExplanation('catalog-incomplete/empty-cursor')).toMatch(
       /Basis: must \(\S+, from 2026-07-28\), else should \(\S+\)\n/,
     );
-    expect(renderExplanation(finding().id)).toContain('from 2025-06-18), else registry');
+    expect(renderExplanation(finding().id)).toContain('from 2025-06-18), else policy');
   });
 
   test('an unknown id gets the choices', () => {

@@ -26,6 +26,7 @@ export function finding(id = 'invalid-output-accepted/earlier-page', more = {}):
     rule: id.split('/')[0] as RuleId,
     severity: 'fail',
     basis: basisOf(id, '2025-11-25'),
+    revision: '2025-11-25',
     message: 'tool_1 broke its outputSchema and the client accepted the result.',
     count: 3,
     firstCase: { index: 4, name: 'two-pages' },
@@ -45,7 +46,7 @@ export function finding(id = 'invalid-output-accepted/earlier-page', more = {}):
 export function report(findings: Finding[] = [], more: Partial<Report> = {}): Report {
   const statusOf = (rule: RuleId) => findings.find((one) => one.rule === rule)?.severity ?? 'pass';
   return {
-    pagewalk: 1,
+    pagewalk: 2,
     client: { name: 'sdk 1.30.0', revision: '2025-11-25', wire: 'memory' },
     seed: 1,
     cases: { total: 10, pass: 6, warn: 0, fail: 3, skipped: 1 },

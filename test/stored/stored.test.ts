@@ -60,7 +60,12 @@ describe.each(['0.1.0'])('stored by %s', (release) => {
 
   test.each(['report', 'shard-1', 'shard-2'])('%s opens whole, and is rendered', (name) => {
     const report = readReport(path(name));
-    expect(JSON.parse(renderJson(report))).toMatchObject(stored(name));
+    // Version 2 has another name for the basis `registry`.
+    const renamed = JSON.stringify(stored(name)).replaceAll(
+      '"level":"registry"',
+      '"level":"policy"',
+    );
+    expect(JSON.parse(renderJson(report))).toMatchObject({ ...JSON.parse(renamed), pagewalk: 2 });
     expect(failed(report)).toBe(true);
     for (const render of [renderTerminal, renderHtml, renderJunit]) {
       for (const id of idsOf(stored(name))) expect(render(report)).toContain(id);

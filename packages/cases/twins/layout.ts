@@ -35,17 +35,21 @@ const inListings =
     },
   ];
 
-/** A cursor that closes a cycle stays one, and equal cursors stay equal. */
-function replaceCursors(isOdd: (cursor: unknown) => boolean): (listing: Listing) => void {
-  return ({ pages }) => {
-    const cursors = pages.map(({ next }) => next);
-    for (const page of pages) {
-      if (page.next === undefined || !isOdd(page.next)) continue;
-      const isEnd = typeof page.next !== 'string' && page === pages.at(-1);
-      page.next = isEnd ? undefined : `plain-${cursors.indexOf(page.next) + 2}`;
+/** Equal cursors stay equal and distinct ones distinct, across versions and lists too. */
+const replacingCursors = (isOdd: (cursor: unknown) => boolean) => (): Edit[] => [
+  (draft) => {
+    const plain = new Map<string, string>();
+    for (const { pages } of allListings(draft).map(({ listing }) => listing)) {
+      for (const page of pages) {
+        if (page.next === undefined || !isOdd(page.next)) continue;
+        const key = JSON.stringify(page.next);
+        if (!plain.has(key)) plain.set(key, `plain-${plain.size + 2}`);
+        const isEnd = typeof page.next !== 'string' && page === pages.at(-1);
+        page.next = isEnd ? undefined : plain.get(key);
+      }
     }
-  };
-}
+  },
+];
 
 function distinctCursors({ pages }: Listing): void {
   const cursors = pages.map(({ next }) => next);
@@ -118,9 +122,9 @@ function leaveAlone({ pages }: Listing, tool: string | undefined): void {
 }
 
 export const WITHOUT_IN_LAYOUT = {
-  'empty-cursor': inListings(replaceCursors((cursor) => cursor === '')),
-  'malformed-cursor': inListings(replaceCursors((cursor) => typeof cursor !== 'string')),
-  'odd-cursor': inListings(replaceCursors(isOddCursor)),
+  'empty-cursor': replacingCursors((cursor) => cursor === ''),
+  'malformed-cursor': replacingCursors((cursor) => typeof cursor !== 'string'),
+  'odd-cursor': replacingCursors(isOddCursor),
   'repeated-cursor': inListings(distinctCursors),
   'no-end': inListings(addEnd),
   'empty-page': inListings(({ pages }) => fill(pages, 1)),

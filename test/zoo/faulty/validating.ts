@@ -41,19 +41,7 @@ const rejectsWhen = (isBad: (result: Message, validator?: Validator) => boolean)
 function topLevelOf(schema: Message): Message {
   const properties = Object.entries<Message>(schema.properties ?? {}).map(([key, property]) => {
     const isContainer = property.type === 'object' || property.type === 'array';
-    return [
-      key,
-      isContainer
-        ? {
-            ...property,
-            items: undefined,
-            prefixItems: undefined,
-            properties: undefined,
-            required: undefined,
-            additionalProperties: undefined,
-          }
-        : property,
-    ];
+    return [key, isContainer ? { type: property.type } : property];
   });
   return { ...schema, properties: Object.fromEntries(properties) };
 }

@@ -46,7 +46,7 @@ export const bugs = [
         return { poke, stop() {} };
       }),
     'Reloads are throttled without a trailing call, so a list_changed that comes after a finished reload, but within 3 s of its start, is dropped.',
-    ['catalog-stale/ignored-notification', 'catalog-stale/other'],
+    ['catalog-stale/later-change'],
   ),
 
   bug(

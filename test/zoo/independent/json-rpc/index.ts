@@ -37,7 +37,7 @@ export const bugs: {
 }[] = [
   bug(
     adapter('rpc-uncached-lifetime-page-cap', variants.LifetimePageCap, everyList),
-    ['catalog-refused/other', 'catalog-refused/several-pages'],
+    ['catalog-refused/after-earlier-walks'],
     'The page counter is never reset, so once a connection has followed seven cursors in all, every list of several pages is refused.',
   ),
   bug(
@@ -47,7 +47,7 @@ export const bugs: {
   ),
   bug(
     adapter('rpc-mirror-leading-throttle', variants.LeadingThrottle),
-    ['catalog-stale/ignored-notification', 'catalog-stale/during-walk'],
+    ['catalog-stale/later-change'],
     'A list_changed within five seconds of the last one acted on is dropped, even if the reload for that one has already finished.',
   ),
   bug(

@@ -60,7 +60,9 @@ export const joined = (
         if (!route) throw new Error(`unknown tool ${alias}`);
         return route.manager.call(route.tool, args);
       },
-      close: async () => void (await each((manager) => manager.close())),
+      close: async () => {
+        await each((manager) => manager.close());
+      },
     };
   },
 });

@@ -61,7 +61,7 @@ export const bugs = [
     'mirror-throttled',
     (name) => hosts.mirror(name, ThrottledMirror),
     'A list_changed within 10 s of the last one that was acted on is dropped instead of deferred.',
-    ['catalog-stale/ignored-notification'],
+    ['catalog-stale/later-change'],
   ),
   bug(
     'per-turn-last-try',

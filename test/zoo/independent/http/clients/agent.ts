@@ -49,7 +49,7 @@ export const agent = (mirror = paramHeaders): ClientUnderTest => ({
           checkInput: true,
           mirror,
         }),
-      close: link.close,
+      close: () => link.close(),
     };
   },
 });

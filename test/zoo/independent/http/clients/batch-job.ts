@@ -29,8 +29,9 @@ const spooled = async (folder: string) =>
 async function* replay(folder: string) {
   for (const file of await spooled(folder)) yield await restore(file);
 }
-const clearSpool = async (folder: string) =>
-  void (await Promise.all((await spooled(folder)).map((file) => rm(file))));
+const clearSpool = async (folder: string) => {
+  await Promise.all((await spooled(folder)).map((file) => rm(file)));
+};
 
 /** Spools pages to disk and merges them into one cache file, which serves until `ttlMs` ends. It does not subscribe. */
 export const batchJob = (beforeWalk = clearSpool): ClientUnderTest => ({

@@ -39,7 +39,7 @@ export const commandLine = (patience: Partial<Patience> = {}): ClientUnderTest =
       page: async (kind, cursor) => (await readPage(await link.session(), kind, cursor)).items,
       call: async (name, args) =>
         callTool(link, (await cells.tools.lastOrLoad()).entries, name, args),
-      close: link.close,
+      close: () => link.close(),
     };
   },
 });
