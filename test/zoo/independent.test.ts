@@ -4,9 +4,9 @@ import { check } from '#kit';
 import { independentBugs, independentClients } from './independent/index.js';
 import { problemIds } from './problems.js';
 
-/** By bug: a corpus case that shows it. */
+/** By bug: a corpus case that shows it. The others take a whole run. */
 const SHOWN_BY = {
-  'rpc-uncached-lifetime-page-cap': 'notification-burst',
+  'rpc-uncached-lifetime-page-cap': 'uneven-pages.other-lists.refresh',
   'rpc-lazy-slimmed-schemas': 'keywords-as-properties',
   'rpc-mirror-leading-throttle': 'two-changes',
   'rpc-ttl-cache-sliding-ttl': 'ttl-while-in-use',
@@ -18,13 +18,9 @@ const SHOWN_BY = {
   'per-turn-last-try': 'changes-during-every-walk',
   'paced-deadline-ends-list': 'many-pages',
   'lazy-fills-defaults': 'required-with-default',
-  'supervised-deaf-after-reconnect': 'session-ends-between-walks',
-  'guarded-empty-fallback': 'broken-neighbour',
   'preemptive-cut-aliases': 'long-names',
   'desktop app, leading-edge throttle': 'two-changes',
-  'rate-limited hub, deaf second session': 'session-ends-between-walks',
   'agent runtime, flat header lookup': 'nested-header-parameter',
-  'batch job, uncleared spool': 'item-removed',
   'editor plug-in, short batches': 'hundred-items',
 };
 
