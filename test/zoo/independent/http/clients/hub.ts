@@ -67,10 +67,10 @@ export const hub = (open = openLegacy): ClientUnderTest => ({
     };
     return {
       list,
-      refresh: async () => (
-        members.forEach(({ tools }) => tools.invalidate()),
-        void (await list())
-      ),
+      async refresh() {
+        members.forEach(({ tools }) => tools.invalidate());
+        await list();
+      },
       async call(name, args) {
         if (!routes) await list();
         return routes?.get(name)?.(args) ?? Promise.reject(new Error(`no tool is named ${name}`));
