@@ -24,6 +24,14 @@ const GENERAL: Feature[] = ['same-names', 'company', 'probes'];
 const causesOf = ({ rule, causes }: TracedViolation): Explanation[] =>
   causes.map((cause) => explain(`${rule}/${cause}`) as Explanation);
 
+/** The causes before the first one that the history itself shows. */
+function unseenIn(open: Explanation[]): Explanation[] {
+  const shown = open.findIndex(({ seen }) => seen);
+  return shown < 0 ? open : open.slice(0, shown);
+}
+
+const toolOf = ({ subject }: TracedViolation): string | undefined => subject.call?.tool;
+
 const alikeIn = (
   { violations }: CaseResult,
   { rule, subject }: TracedViolation,
@@ -36,7 +44,7 @@ async function tryWithout(
   { scenario, violation }: Example,
   run: RunExperiment,
 ): Promise<{ fails: Example } | { passes: Scenario } | undefined> {
-  const twins = twinsOf(scenario, feature, violation.subject.call?.tool);
+  const twins = twinsOf(scenario, feature, toolOf(violation));
   for (const twin of twins) {
     const result = await run(twin);
     const alike = alikeIn(result, violation);
@@ -58,21 +66,12 @@ export class CauseFinder {
   private readonly proofs = new Map<string, Promise<TracedViolation[]>>();
 
   async idOf(example: Example, target: Target, run: RunExperiment): Promise<string> {
-    const { violation } = example;
-    const open = causesOf(violation);
-    const last = open.findIndex(({ seen }) => seen);
-    const unseen = last < 0 ? open : open.slice(0, last);
-    // Most violations have a cause that a small case shows too, and that case need be run only once.
-    for (const cause of open.length > 1 ? unseen : []) {
-      const proofs = await this.proofsOf(cause, example, target, run);
-      const isAlike = ({ keywords }: TracedViolation): boolean =>
-        cause.feature !== 'probes' ||
-        !keywords ||
-        keywords.some((keyword) => violation.keywords?.includes(keyword));
-      if (proofs.some(isAlike)) return cause.id;
-    }
-    if (!unseen.some(({ feature }) => feature)) return (open.at(last) as Explanation).id;
-    return this.byElimination(example, run);
+    const isolated = await this.byIsolatingCase(example, target, run);
+    if (isolated) return isolated;
+    const open = causesOf(example.violation);
+    if (unseenIn(open).some(({ feature }) => feature))
+      return this.byElimination(example, target, run);
+    return ((open.find(({ seen }) => seen) ?? open.at(-1)) as Explanation).id;
   }
 
   /** The feature that a finding needs, and the scenario that passes without it. */
@@ -97,8 +96,27 @@ export class CauseFinder {
       : first;
   }
 
+  /** Most violations have a cause that a small case shows too, and that case need be run only once. */
+  private async byIsolatingCase(
+    example: Example,
+    target: Target,
+    run: RunExperiment,
+  ): Promise<string | undefined> {
+    const { violation } = example;
+    const open = causesOf(violation);
+    for (const cause of open.length > 1 ? unseenIn(open) : []) {
+      const proofs = await this.proofsOf(cause, example, target, run);
+      const isAlike = ({ keywords }: TracedViolation): boolean =>
+        cause.feature !== 'probes' ||
+        !keywords ||
+        keywords.some((keyword) => violation.keywords?.includes(keyword));
+      if (proofs.some(isAlike)) return cause.id;
+    }
+    return undefined;
+  }
+
   /** Takes features out, the most specific first, until one that an open cause names proves needed. */
-  private async byElimination(first: Example, run: RunExperiment): Promise<string> {
+  private async byElimination(first: Example, target: Target, run: RunExperiment): Promise<string> {
     let example = first;
     let needsDefinition = false;
     for (const feature of FEATURE_IDS) {
@@ -112,7 +130,11 @@ export class CauseFinder {
         (feature === 'size' && needsDefinition)
       )
         continue;
-      const outcome = await tryWithout(feature, example, run);
+      let outcome = await tryWithout(feature, example, run);
+      if (outcome && 'fails' in outcome) {
+        const alone = await this.withoutSecondBug(example, outcome.fails, target, run);
+        if (alone) outcome = await tryWithout(feature, (example = alone), run);
+      }
       if (!outcome) continue;
       if ('fails' in outcome) {
         example = outcome.fails;
@@ -125,6 +147,22 @@ export class CauseFinder {
     }
     const open = causesOf(example.violation);
     return ((open.find(({ seen }) => seen) ?? open.at(-1)) as Explanation).id;
+  }
+
+  /** A twin may fail on another tool, for a second bug. Gives the example without what that bug needs. */
+  private async withoutSecondBug(
+    example: Example,
+    twin: Example,
+    target: Target,
+    run: RunExperiment,
+  ): Promise<Example | undefined> {
+    const tool = toolOf(example.violation);
+    if (toolOf(twin.violation) === tool) return undefined;
+    const second = await this.byIsolatingCase(twin, target, run);
+    const feature = second && explain(second)?.feature;
+    const outcome = feature && (await tryWithout(feature, example, run));
+    const rest = outcome && 'fails' in outcome ? outcome.fails : undefined;
+    return rest && toolOf(rest.violation) === tool ? rest : undefined;
   }
 
   private proofsOf(

@@ -180,3 +180,24 @@ test('an emptied list only warns in 2026-07-28, and a task binds a client that k
   const { findings } = await check(await builtInClient('sdk'), { scenarios: ['task-only-tool'] });
   expect(findings.find(({ id }) => id === 'tool-metadata-lost/task')?.basis.level).toBe('must');
 });
+
+test('a second bug on another tool does not hide a cause', async () => {
+  const tool = (name, type) => ({
+    name,
+    inputSchema: { type: 'object' },
+    outputSchema: {
+      $id: 'urn:example:one',
+      type: 'object',
+      properties: { value: { type } },
+      required: ['value'],
+    },
+  });
+  const pages = [{ items: ['first'] }, { items: [tool('a', 'integer'), tool('b', 'string')] }];
+  const { findings } = await check(await builtInClient('sdk'), {
+    scenarios: [{ tools: { pages } }],
+  });
+  expect(findings.map(({ id }) => id).filter((id) => id.startsWith('invalid-output'))).toEqual([
+    'invalid-output-accepted/earlier-page',
+    'invalid-output-accepted/shared-id',
+  ]);
+});

@@ -17,6 +17,7 @@ function finding(id: string, firstCase = 'case 1'): Finding {
     rule,
     severity,
     basis: basisOf(id, '2025-11-25'),
+    revision: '2025-11-25',
     message: 'It happened.',
     count: 1,
     firstCase: { index: 0, name: firstCase },
@@ -32,7 +33,7 @@ function column(key: string, findings: Finding[], more: Partial<Report['rules']>
     ...findings.map(({ rule, severity }) => [rule, severity]),
   ]);
   const report: Report = {
-    pagewalk: 1,
+    pagewalk: 2,
     client: { name: `${key} 1.0`, revision: '2025-11-25', wire: 'memory' },
     seed: 1,
     cases: { total: 3, pass: 1, warn: 0, fail: 1, skipped: 1 },
